@@ -1,0 +1,173 @@
+package dbm
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Time is an exact decimal number of time units with up to 18 places.
+type Time struct {
+	whole    int64
+	fraction int64 // in [0, unit)
+}
+
+const (
+	places = 18
+	unit   = 1e18
+)
+
+// Units returns n whole time units.
+func Units(n int64) Time { return Time{whole: n} }
+
+// ParseTime reads an unsigned decimal such as "20" or "0.25".
+func ParseTime(text string) (Time, error) {
+	whole, fraction, _ := strings.Cut(text, ".")
+	fraction = strings.TrimRight(fraction, "0")
+	if len(fraction) > places {
+		return Time{}, fmt.Errorf("%s has more than %d decimal places", text, places)
+	}
+	w, errWhole := strconv.ParseUint(whole, 10, 45)
+	f, errFraction := strconv.ParseUint(fraction+strings.Repeat("0", places-len(fraction)), 10, 63)
+	if errWhole != nil || errFraction != nil {
+		return Time{}, fmt.Errorf("%q is not a decimal number below %d", text, int64(MaxConstant))
+	}
+	return Time{int64(w), int64(f)}, nil
+}
+
+// Plus returns t + o.
+func (t Time) Plus(o Time) Time {
+	t = Time{t.whole + o.whole, t.fraction + o.fraction}
+	if t.fraction >= unit {
+		return Time{t.whole + 1, t.fraction - unit}
+	}
+	return t
+}
+
+// Minus returns t − o.
+func (t Time) Minus(o Time) Time {
+	t = Time{t.whole - o.whole, t.fraction - o.fraction}
+	if t.fraction < 0 {
+		return Time{t.whole - 1, t.fraction + unit}
+	}
+	return t
+}
+
+// Compare returns -1, 0 or 1 as t is less than, equal to or greater than o.
+func (t Time) Compare(o Time) int {
+	return cmp.Or(cmp.Compare(t.whole, o.whole), cmp.Compare(t.fraction, o.fraction))
+}
+
+// IsZero reports whether t is 0.
+func (t Time) IsZero() bool { return t == Time{} }
+
+// String writes a time that is not negative with as few digits as are exact.
+func (t Time) String() string {
+	if t.fraction == 0 {
+		return strconv.FormatInt(t.whole, 10)
+	}
+	return strings.TrimRight(fmt.Sprintf("%d.%018d", t.whole, t.fraction), "0")
+}
+
+// MarshalJSON writes the exact decimal as a JSON number.
+func (t Time) MarshalJSON() ([]byte, error) { return []byte(t.String()), nil }
+
+// A Valuation gives each clock a value; that of the reference clock is 0.
+type Valuation []Time
+
+// Satisfies reports whether all the constraints hold.
+func (v Valuation) Satisfies(constraints ...Constraint) bool {
+	for _, c := range constraints {
+		d := v[c.I].Minus(v[c.J])
+		// The tightest bound that d meets is "≤ d" if d is whole, else "< ⌈d⌉".
+		tightest := AtMost(d.whole)
+		if d.fraction != 0 {
+			tightest++
+		}
+		if tightest > c.Bound {
+			return false
+		}
+	}
+	return true
+}
+
+// Delay advances every clock by d.
+func (v Valuation) Delay(d Time) {
+	for i := 1; i < len(v); i++ {
+		v[i] = v[i].Plus(d)
+	}
+}
+
+// Contains reports whether v is in z.
+func (z Zone) Contains(v Valuation) bool {
+	for i := range Clock(z.n) {
+		for j := range Clock(z.n) {
+			if !v.Satisfies(Constraint{i, j, z.At(i, j)}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// A Window is a non-empty interval of delays.
+type Window struct {
+	low, high         Time
+	openLow, openHigh bool
+	bounded           bool
+}
+
+// Window returns the delays that lead from v into z, given that some do.
+func (z Zone) Window(v Valuation) Window {
+	var w Window
+	for x := Clock(1); int(x) < z.n; x++ {
+		b := z.At(0, x)
+		low := Units(-b.Constant()).Minus(v[x])
+		if order := low.Compare(w.low); order > 0 || order == 0 && b.Strict() {
+			w.low, w.openLow = low, b.Strict()
+		}
+		if b = z.At(x, 0); b == Infinity {
+			continue
+		}
+		high := Units(b.Constant()).Minus(v[x])
+		if order := high.Compare(w.high); !w.bounded || order < 0 || order == 0 && b.Strict() {
+			w.high, w.openHigh, w.bounded = high, b.Strict(), true
+		}
+	}
+	return w
+}
+
+// Positive returns w without the delay 0, given that it has another.
+func (w Window) Positive() Window {
+	w.openLow = w.openLow || w.low.IsZero()
+	return w
+}
+
+// A Grain is the coarsest step that [Window.Pick] takes past an open end.
+type Grain int64
+
+// Grains lists the grains to try in turn. The first gives delays that read
+// well. A run that squeezes hundreds of steps into one time unit uses up its
+// decimal places, and needs a later one.
+func Grains() []Grain { return []Grain{unit, unit / 1e6, unit / 1e12} }
+
+// Pick returns an early delay of w with few digits. It fails only if w holds no
+// number with 18 decimal places.
+func (w Window) Pick(coarsest Grain) (Time, bool) {
+	if !w.openLow {
+		return w.low, true
+	}
+	for step := int64(coarsest); step > 0; step /= 10 {
+		for _, size := range [2]int64{step, step / 2} {
+			if size == 0 {
+				break
+			}
+			d := Time{w.low.whole, w.low.fraction - w.low.fraction%size}.Plus(Time{0, size})
+			if order := d.Compare(w.high); !w.bounded || order < 0 || order == 0 && !w.openHigh {
+				return d, true
+			}
+		}
+	}
+	return Time{}, false
+}

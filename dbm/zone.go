@@ -1,0 +1,253 @@
+package dbm
+
+import (
+	"math"
+
+	"muppa/internal/slab"
+)
+
+// A Zone is a non-empty convex set of valuations. Copies of a Zone value share
+// one matrix; [Arena.Clone] makes a separate one.
+type Zone struct {
+	n int
+	m []Bound
+}
+
+// An Arena holds the matrices of many zones. The zero value is ready to use.
+type Arena struct{ bounds slab.Slab[Bound] }
+
+// Reset frees every zone of the arena.
+func (a *Arena) Reset() { a.bounds.Reset() }
+
+// Bytes is the memory that the arena's zones take.
+func (a *Arena) Bytes() int { return a.bounds.Bytes() }
+
+// Origin returns the zone in which all clocks are 0. Its dimension counts the
+// reference clock.
+func (a *Arena) Origin(dim int) Zone {
+	z := Zone{dim, a.bounds.Raw(dim * dim)}
+	for i := range z.m {
+		z.m[i] = Zero
+	}
+	return z
+}
+
+// Universe returns the zone of all valuations.
+func (a *Arena) Universe(dim int) Zone {
+	z := a.Origin(dim)
+	for i := dim; i < len(z.m); i++ {
+		if i%(dim+1) != 0 {
+			z.m[i] = Infinity
+		}
+	}
+	return z
+}
+
+// Clone returns a copy of z.
+func (a *Arena) Clone(z Zone) Zone { return Zone{z.n, a.bounds.Clone(z.m)} }
+
+// Dim is the number of clocks, the reference clock included.
+func (z Zone) Dim() int { return z.n }
+
+// At returns the bound on clock i minus clock j.
+func (z Zone) At(i, j Clock) Bound { return z.m[int(i)*z.n+int(j)] }
+
+// Satisfies reports whether c holds throughout z.
+func (z Zone) Satisfies(c Constraint) bool { return z.At(c.I, c.J) <= c.Bound }
+
+// Admits reports whether c holds somewhere in z.
+func (z Zone) Admits(c Constraint) bool {
+	back := z.At(c.J, c.I)
+	return back == Infinity || back.plus(c.Bound) >= Zero
+}
+
+// Constrain intersects z with all the constraints.
+func (z Zone) Constrain(constraints ...Constraint) bool {
+	for _, c := range constraints {
+		if z.Satisfies(c) {
+			continue
+		}
+		if !z.Admits(c) {
+			return false
+		}
+		z.tighten(int(c.I), int(c.J), c.Bound)
+	}
+	return true
+}
+
+// tighten lowers entry (x, y) and every path through it.
+func (z Zone) tighten(x, y int, b Bound) {
+	n := z.n
+	fromY := z.m[y*n : y*n+n]
+	for i := range n {
+		row := z.m[i*n : i*n+n]
+		if row[x] == Infinity {
+			continue
+		}
+		if toY := row[x].plus(b); toY < row[y] {
+			relax(row, fromY, toY)
+		}
+	}
+}
+
+// relax shortens the paths in row that are better taken through another row.
+func relax(row, through []Bound, lead Bound) {
+	row = row[:len(through)]
+	for j, rest := range through {
+		if rest != Infinity {
+			row[j] = min(row[j], lead.plus(rest))
+		}
+	}
+}
+
+// Intersect intersects z with o.
+func (z Zone) Intersect(o Zone) bool {
+	for i := range Clock(z.n) {
+		for j := range Clock(z.n) {
+			if b := o.At(i, j); b < z.At(i, j) && !z.Constrain(Constraint{i, j, b}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Includes reports whether every valuation of o is in z.
+func (z Zone) Includes(o Zone) bool {
+	inner := o.m[:len(z.m)]
+	for k, b := range z.m {
+		if inner[k] > b {
+			return false
+		}
+	}
+	return true
+}
+
+// Apart is a quick test that z and o have no valuation in common. It can miss
+// that they are disjoint, but never claims so wrongly.
+func (z Zone) Apart(o Zone) bool {
+	for i := range Clock(z.n) {
+		for j := range Clock(z.n) {
+			if b := o.At(i, j); b != Infinity && !z.Admits(Constraint{i, j, b}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Up adds every valuation that a delay leads to.
+func (z Zone) Up() {
+	for i := z.n; i < len(z.m); i += z.n {
+		z.m[i] = Infinity
+	}
+}
+
+// Down adds every valuation from which a delay leads into z.
+func (z Zone) Down() {
+	for j := 1; j < z.n; j++ {
+		lowest := Zero
+		for i := 1; i < z.n; i++ {
+			lowest = min(lowest, z.m[i*z.n+j])
+		}
+		z.m[j] = lowest
+	}
+}
+
+// A Source says where a clock gets its value in a step: from a clock before
+// the step, plus an offset. Setting a clock is an offset from the reference.
+type Source struct {
+	Clock  Clock
+	Offset int64
+}
+
+// Between returns the constraint before a step that means c after it, where
+// the step gives c's clocks their values from i and j.
+func (c Constraint) Between(i, j Source) Constraint {
+	return Constraint{i.Clock, j.Clock, c.Bound.Shift(j.Offset - i.Offset)}
+}
+
+// Image returns the zone after a step that gives clock i the value step[i].
+// The step can set, copy, drop and reorder clocks; step[0] is the zero Source.
+func (a *Arena) Image(z Zone, step []Source) Zone {
+	n := len(step)
+	out := Zone{n, a.bounds.Raw(n * n)}
+	for i, from := range step {
+		old, row := z.m[int(from.Clock)*z.n:], out.m[i*n:i*n+n]
+		for j, to := range step {
+			b := old[to.Clock]
+			if b != Infinity {
+				b = b.Shift(from.Offset - to.Offset)
+			}
+			row[j] = b
+		}
+	}
+	return out
+}
+
+// Preimage keeps the valuations of z that the step takes into target.
+func (z Zone) Preimage(target Zone, step []Source) bool {
+	for i := range Clock(target.n) {
+		for j := range Clock(target.n) {
+			if b := target.At(i, j); b != Infinity && !z.Constrain(Constraint{i, j, b}.Between(step[i], step[j])) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Limits are the largest constants that a clock is compared with from below
+// (x > c) and from above (x < c).
+type Limits struct{ Lower, Upper int64 }
+
+// NoLimit stands for a clock that is never compared in one direction.
+const NoLimit = math.MinInt32
+
+// Join returns the larger of each limit.
+func (l Limits) Join(o Limits) Limits { return Limits{max(l.Lower, o.Lower), max(l.Upper, o.Upper)} }
+
+// Symmetric returns the limits for a clock whose comparisons are also negated.
+func (l Limits) Symmetric() Limits { return l.Join(Limits{l.Upper, l.Lower}) }
+
+// Widen forgets what lies beyond each clock's limits, by the Extra+LU of
+// Behrmann, Bouyer, Larsen and Pelánek (2006). The result includes z, and for
+// given limits only finitely many results exist. limits[0] is not read.
+func (z Zone) Widen(limits []Limits) {
+	n, changed := z.n, false
+	least := z.m[:n]
+	for i := 1; i < n; i++ {
+		row, highest := z.m[i*n:i*n+n], AtMost(limits[i].Lower)
+		beyond := -least[i].Constant() > limits[i].Lower
+		for j, b := range row {
+			if b == Infinity || i == j {
+				continue
+			}
+			if beyond || b > highest || j > 0 && -least[j].Constant() > limits[j].Upper {
+				row[j], changed = Infinity, true
+			}
+		}
+	}
+	for j := 1; j < n; j++ {
+		if -least[j].Constant() > limits[j].Upper {
+			b := min(Less(-limits[j].Upper), Zero)
+			least[j], changed = b, changed || b != least[j]
+		}
+	}
+	if changed {
+		z.close()
+	}
+}
+
+// close restores the canonical form of a matrix known not to be empty.
+func (z Zone) close() {
+	n := z.n
+	for k := range n {
+		through := z.m[k*n : k*n+n]
+		for i := range n {
+			if lead := z.m[i*n+k]; lead != Infinity && i != k {
+				relax(z.m[i*n:i*n+n], through, lead)
+			}
+		}
+	}
+}

@@ -1,0 +1,270 @@
+package ta
+
+import (
+	"slices"
+
+	"muppa/dbm"
+	"muppa/ta/expr"
+)
+
+// A clockUse says that a process may compare a clock before it next sets it.
+type clockUse struct {
+	clock        dbm.Clock
+	limits       dbm.Limits
+	lower, upper []*expr.Expr // the bounds that depend on variables
+}
+
+// clockUses lists the live clocks of a location. It is copied, never changed.
+type clockUses []clockUse
+
+// maxVariableBounds keeps a use small. Limits only steer the widening, so
+// leaving a bound out costs precision and never soundness.
+const maxVariableBounds = 8
+
+// Dead returns the limits of a clock whose value cannot matter any more.
+func Dead() dbm.Limits { return dbm.Limits{Lower: dbm.NoLimit, Upper: dbm.NoLimit} }
+
+// with returns the uses together with u, and whether that is more.
+func (uses clockUses) with(u clockUse) (clockUses, bool) {
+	i := slices.IndexFunc(uses, func(o clockUse) bool { return o.clock == u.clock })
+	if i < 0 {
+		return append(slices.Clip(uses), u), true
+	}
+	old := uses[i]
+	u.limits = old.limits.Join(u.limits)
+	u.lower, u.upper = unite(old.lower, u.lower), unite(old.upper, u.upper)
+	if u.limits == old.limits && len(u.lower) == len(old.lower) && len(u.upper) == len(old.upper) {
+		return uses, false
+	}
+	uses = slices.Clone(uses)
+	uses[i] = u
+	return uses, true
+}
+
+func unite(bounds, more []*expr.Expr) []*expr.Expr {
+	for _, b := range more {
+		if len(bounds) < maxVariableBounds && !slices.Contains(bounds, b) {
+			bounds = append(slices.Clip(bounds), b)
+		}
+	}
+	return bounds
+}
+
+// reading adds the comparisons of c. Where it also matters that c fails, each
+// counts as both a lower and an upper bound.
+func (uses clockUses) reading(c Condition, negatedToo bool) clockUses {
+	for _, t := range c {
+		if t.Bound == nil {
+			continue
+		}
+		both := negatedToo || t.I.First != 0 && t.J.First != 0
+		uses = uses.comparing(t.I, t.Bound, both, true)
+		uses = uses.comparing(t.J, t.Bound, true, both)
+	}
+	return uses
+}
+
+func (uses clockUses) comparing(ref ClockRef, bound *expr.Expr, lower, upper bool) clockUses {
+	if ref.First == 0 {
+		return uses
+	}
+	u := clockUse{limits: Dead()}
+	limit, variable := max(bound.K, -bound.K), []*expr.Expr(nil)
+	if !bound.IsConst() {
+		limit, variable = 0, []*expr.Expr{bound}
+	}
+	if lower {
+		u.limits.Lower, u.lower = limit, variable
+	}
+	if upper {
+		u.limits.Upper, u.upper = limit, variable
+	}
+	for u.clock = ref.First; u.clock <= ref.First+dbm.Clock(ref.Others); u.clock++ {
+		uses, _ = uses.with(u)
+	}
+	return uses
+}
+
+func (uses clockUses) at(l *Location) clockUses {
+	uses = uses.reading(l.Invariant, false)
+	for _, e := range l.Edges {
+		// A broadcast goes ahead without a receiver whose guard fails.
+		uses = uses.reading(e.Guard, e.Sync != nil && !e.Sync.Send && e.Sync.Channels[0].Broadcast)
+	}
+	return uses
+}
+
+// before adds what is live after an edge and not set by it.
+func (uses clockUses) before(label *Label, after clockUses) (clockUses, bool) {
+	grown := false
+	for _, u := range after {
+		if sets, _ := alwaysSets(label.Update, u.clock, maxCallDepth); !sets {
+			var more bool
+			uses, more = uses.with(u)
+			grown = grown || more
+		}
+	}
+	return uses, grown
+}
+
+// maxCallDepth is how far into calls the search for a clock's reset goes.
+const maxCallDepth = 3
+
+// alwaysSets reports whether code surely sets a clock, and if not, whether it
+// may return from its function.
+func alwaysSets(e *expr.Expr, clock dbm.Clock, depth int) (sets, returns bool) {
+	if e == nil {
+		return false, false
+	}
+	switch e.Op {
+	case expr.SetClock:
+		return e.A.IsConst() && e.A.K == int64(clock), false
+	case expr.Scope:
+		return alwaysSets(e.A, clock, depth)
+	case expr.Call:
+		if depth > 0 {
+			sets, _ = alwaysSets(e.Func.Body, clock, depth-1)
+		}
+	case expr.Block:
+		for _, statement := range e.List {
+			if sets, returns = alwaysSets(statement, clock, depth); sets || returns {
+				break
+			}
+		}
+	default:
+		e.Walk(func(inner *expr.Expr) { returns = returns || inner.Op == expr.Return })
+	}
+	return sets, returns
+}
+
+// A useTable is the uses of one process while they are being worked out.
+type useTable struct {
+	graph   *graph
+	origin  []clockUses
+	changed map[LocationID]clockUses // over origin, for an edited process; nil while origin itself is built
+	added   map[LocationID][]arrival // the edges of the edited locations
+}
+
+func (t *useTable) get(l LocationID) clockUses {
+	if uses, ok := t.changed[l]; ok || int(l) >= len(t.origin) {
+		return uses
+	}
+	return t.origin[l]
+}
+
+func (t *useTable) set(l LocationID, uses clockUses) {
+	if t.changed == nil {
+		t.origin[l] = uses
+	} else {
+		t.changed[l] = uses
+	}
+}
+
+// spread passes uses backwards from the queued locations until nothing grows.
+func (t *useTable) spread(queue []LocationID) {
+	for i := 0; i < len(queue); i++ {
+		l := queue[i]
+		var original []arrival
+		if int(l) < len(t.graph.into) {
+			original = t.graph.into[l]
+		}
+		for _, arrivals := range [2][]arrival{original, t.added[l]} {
+			for _, in := range arrivals {
+				if uses, grown := t.get(in.source).before(in.label, t.get(l)); grown {
+					t.set(in.source, uses)
+					queue = append(queue, in.source)
+				}
+			}
+		}
+	}
+}
+
+func (g *graph) findUses() []clockUses {
+	t := useTable{graph: g, origin: make([]clockUses, len(g.into))}
+	queue := make([]LocationID, len(g.into))
+	for l, location := range g.process.Locations {
+		t.origin[l], queue[l] = clockUses{}.at(location), LocationID(l)
+	}
+	t.spread(queue)
+	return t.origin
+}
+
+// useTables returns the uses of each process. Those of an edited process are
+// the origin's and what its patches add: more than it needs, but found without
+// looking at the whole process again.
+func (n *Network) useTables() []useTable {
+	tables := make([]useTable, len(n.processes))
+	for p, g := range n.graphs() {
+		tables[p] = useTable{graph: g, origin: g.uses()}
+	}
+	queues := map[ProcessID][]LocationID{}
+	for _, p := range n.patches {
+		t, l := &tables[p.Place.Process], p.Place.Location
+		if t.changed == nil {
+			t.changed, t.added = map[LocationID]clockUses{}, map[LocationID][]arrival{}
+		}
+		// A comparison looks for the clock values where only one version is enabled.
+		uses := t.get(l).at(p.Location).reading(p.Location.Invariant, p.node)
+		if old := n.original(p.Place); p.node && old != nil {
+			uses = uses.reading(old.Invariant, true)
+		}
+		for _, label := range p.labels {
+			uses = uses.reading(label.Guard, true)
+		}
+		for _, e := range p.Location.Edges {
+			t.added[e.Target] = append(t.added[e.Target], arrival{l, e.Label})
+			uses, _ = uses.before(e.Label, t.get(e.Target))
+		}
+		t.set(l, uses)
+		queues[p.Place.Process] = append(queues[p.Place.Process], l)
+	}
+	for p, queue := range queues {
+		tables[p].spread(queue)
+	}
+	return tables
+}
+
+// Limits fills in the limits of every clock in a state. A clock with [Dead]
+// limits is sure not to be read before it is set. The limits of the others are
+// a guide for widening, and a bound that is a variable may outgrow them.
+func (s *System) Limits(st *State, limits []dbm.Limits) {
+	for x := range limits {
+		limits[x] = Dead()
+	}
+	if st.Aborted() {
+		return
+	}
+	if s.uses == nil {
+		s.uses = s.net.useTables()
+	}
+	loaded := false
+	raise := func(limit *int64, bounds []*expr.Expr) {
+		for _, b := range bounds {
+			if !loaded {
+				s.load(st)
+				loaded = true
+			}
+			if v, fault := s.machine.Run(b); fault == expr.None {
+				*limit = max(*limit, v, -v)
+			}
+		}
+	}
+	add := func(uses clockUses) {
+		for i := range uses {
+			u, l := &uses[i], &limits[uses[i].clock]
+			*l = l.Join(u.limits)
+			raise(&l.Lower, u.lower)
+			raise(&l.Upper, u.upper)
+		}
+	}
+	add(s.observedUses)
+	for _, p := range s.running {
+		add(s.uses[p].get(st.Location(p)))
+	}
+	if s.prioritised {
+		// A guard also matters where it fails, and so does not block another.
+		for x := range limits {
+			limits[x] = limits[x].Symmetric()
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package ta
+
+import (
+	"slices"
+
+	"muppa/dbm"
+	"muppa/internal/slab"
+	"muppa/ta/expr"
+)
+
+// A StateID numbers a discrete state. Systems that [System.SharesStates] give
+// the same state the same number.
+type StateID int32
+
+// aborted is the sink that every error action leads to.
+const aborted StateID = 0
+
+// A space is what the systems of one origin and reading have in common.
+type space struct {
+	reading      *Reading
+	running      []ProcessID // the processes that the reading runs
+	observedUses clockUses
+	base         *System // that of the origin
+
+	vectors [][]int32 // by StateID: the variables, then the locations
+	table   []slot    // open addressing over vectors
+	cells   slab.Slab[int32]
+	err     error
+
+	machine expr.Machine
+	current *System // whose state the machine holds
+	scratch
+}
+
+type slot struct {
+	hash uint32
+	id   StateID // aborted marks a free slot
+}
+
+func newSpace(origin *Network, reading *Reading) *space {
+	sp := &space{reading: reading, vectors: [][]int32{aborted: nil}, table: make([]slot, 64)}
+	for p := range ProcessID(len(origin.processes)) {
+		if !reading.Open || p == reading.Process {
+			sp.running = append(sp.running, p)
+		}
+	}
+	for _, o := range reading.Observations {
+		for _, c := range o.Cases {
+			sp.observedUses = sp.observedUses.reading(c, true)
+		}
+	}
+	sp.machine.Constants = origin.Constants
+	sp.machine.Location = func(p int) expr.Name {
+		return sp.current.net.Location(ProcessID(p), LocationID(sp.machine.Memory[len(origin.Variables)+p])).Name
+	}
+	sp.base = &System{space: sp, net: origin, prioritised: !reading.Open && origin.hasPriorities()}
+	return sp
+}
+
+func (sp *space) intern(vector []int32) StateID {
+	var h uint64
+	for _, v := range vector {
+		h = (h ^ uint64(uint32(v))) * 0x9e3779b97f4a7c15
+		h ^= h >> 29
+	}
+	hash := uint32(h >> 32)
+	mask := uint32(len(sp.table) - 1)
+	i := hash & mask
+	for ; sp.table[i].id != aborted; i = (i + 1) & mask {
+		if s := sp.table[i]; s.hash == hash && slices.Equal(sp.vectors[s.id], vector) {
+			return s.id
+		}
+	}
+	id := StateID(len(sp.vectors))
+	sp.vectors = append(sp.vectors, sp.cells.Clone(vector))
+	sp.table[i] = slot{hash, id}
+	if 2*len(sp.vectors) > len(sp.table) {
+		sp.growTable()
+	}
+	return id
+}
+
+func (sp *space) growTable() {
+	old := sp.table
+	sp.table = make([]slot, 2*len(old))
+	mask := uint32(len(sp.table) - 1)
+	for _, s := range old {
+		if s.id != aborted {
+			i := s.hash & mask
+			for sp.table[i].id != aborted {
+				i = (i + 1) & mask
+			}
+			sp.table[i] = s
+		}
+	}
+}
+
+func (sp *space) bytes() int {
+	const perState = 24 + 8 // a vector's header and the base's pointer to its state
+	return sp.cells.Bytes() + 8*len(sp.table) + perState*cap(sp.vectors) + sp.base.store.bytes()
+}
+
+// store holds what a system has computed.
+type store struct {
+	states      slab.Slab[State]
+	moves       slab.Slab[Move]
+	constraints slab.Slab[dbm.Constraint]
+	resets      slab.Slab[Reset]
+	numbers     slab.Slab[int32]
+	processes   slab.Slab[ProcessID]
+}
+
+func (s *store) bytes() int {
+	return s.states.Bytes() + s.moves.Bytes() + s.constraints.Bytes() + s.resets.Bytes() +
+		s.numbers.Bytes() + s.processes.Bytes()
+}
+
+// A Cache makes systems that share the states of their origin, so that a mutant
+// computes only those that its edit touches. The cache and its systems serve one
+// goroutine. The zero value is ready to use.
+type Cache struct{ spaces []*space }
+
+// maxSpaces covers two readings of two unrelated networks, twice over.
+const maxSpaces = 8
+
+// System returns the system of a network under a reading.
+func (c *Cache) System(n *Network, r *Reading) *System {
+	i := slices.IndexFunc(c.spaces, func(sp *space) bool {
+		return sp.base.net == n.origin && sp.err == nil && sp.reading.Equal(r)
+	})
+	var sp *space
+	if i < 0 {
+		sp = newSpace(n.origin, r)
+		c.spaces = c.spaces[max(0, len(c.spaces)+1-maxSpaces):]
+	} else {
+		sp = c.spaces[i]
+		c.spaces = slices.Delete(c.spaces, i, i+1)
+	}
+	c.spaces = append(c.spaces, sp)
+	if n == n.origin {
+		return sp.base
+	}
+	s := &System{space: sp, net: n, prioritised: sp.base.prioritised}
+	for _, p := range n.patches {
+		s.prioritised = s.prioritised || !r.Open && p.Location.hasPriorities()
+	}
+	return s
+}
+
+// Bytes is about the memory that the cache holds.
+func (c *Cache) Bytes() (n int) {
+	for _, sp := range c.spaces {
+		n += sp.bytes()
+	}
+	return n
+}
+
+// Trim empties the cache if it holds more than the given bytes.
+func (c *Cache) Trim(bytes int) {
+	if c.Bytes() > bytes {
+		c.spaces = nil
+	}
+}
+
+// NewSystem returns a system that shares nothing.
+func NewSystem(n *Network, r *Reading) *System { return new(Cache).System(n, r) }
