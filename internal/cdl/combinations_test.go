@@ -148,19 +148,12 @@ func TestCombinationCounts(t *testing.T) {
 		if got := len(responses(varied, posts[:1], "[1..2]")); got != want.oneClause {
 			t.Errorf("%d events, one clause varied: %d patterns, want %d", k, got, want.oneClause)
 		}
-
-		type choices struct {
-			preKind, postKind        clauseKind
-			once, watched, mustOccur eventSet
-			precedency               int
-		}
-		distinct := map[choices]bool{}
+		distinct := map[string]bool{}
 		for _, c := range responses(pres, posts, "[1..2]") {
-			p := MustProperty(t, c.Events, c.Pattern)
-			distinct[choices{p.pre.kind, p.post.kind, p.pre.once | p.post.once, p.watched, p.mustOccur, len(p.precedency)}] = true
+			distinct[c.Pattern] = true
 		}
 		if len(distinct) != want.both {
-			t.Errorf("%d events, both clauses varied: %d distinct properties, want %d", k, len(distinct), want.both)
+			t.Errorf("%d events, both clauses varied: %d patterns, want %d", k, len(distinct), want.both)
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (c *composition) oneClause() {
 		c.progress(&p.pre, c.pre, Edge{To: c.Reject, Guard: p.interval})
 		return
 	}
-	complete := stage{c.state("complete", 0), p.pre.all}
+	complete := stage{c.state("done", 0), p.pre.all}
 	c.Reject = c.state("reject", 0)
 	c.progress(&p.pre, c.pre, Edge{To: complete.state, Guard: p.interval})
 	c.arity(&p.pre, append(slices.Clone(c.pre), complete), Edge{Guard: p.interval})

@@ -45,7 +45,7 @@ func isKeyword(word string) bool {
 // scan splits text into tokens, the last being an endToken. Any stray character is a symbol, so
 // that the parser can say what it expected in its place.
 func (f *File) scan(text string) ([]token, *Error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	var tokens []token
 	pos := Pos{Line: 1, Column: 1}
 	for text != "" {

@@ -14,10 +14,10 @@ import (
 // of its alphabet, and the query that the location reject is never reached.
 //
 // Every location receives every event at every clock value, and none has an invariant, so the template
-// never blocks a model that it joins. A deadline such as ck > 5 has no first instant, so nothing could
-// force its edge. Instead that edge is the deadline's only sign while the trace is silent, and every
-// event past the deadline leads to reject too. Two observers written this way are strongly timed
-// bisimilar, with reject observed, exactly when they reject the same traces.
+// never blocks a model that it joins. A deadline such as ck > 5 has no first instant at which to force
+// its edge. So the edge is only enabled, and every event past the deadline leads to reject too. Two
+// observers with one alphabet are then strongly timed bisimilar, with reject observed, exactly when
+// they reject the same traces.
 func (o *Observer) WriteUPPAAL(w io.Writer) error {
 	n := o.uppaalNames()
 	arrows := o.uppaalArrows(n)
