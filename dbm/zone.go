@@ -55,10 +55,14 @@ func (z Zone) At(i, j Clock) Bound { return z.m[int(i)*z.n+int(j)] }
 // Satisfies reports whether c holds throughout z.
 func (z Zone) Satisfies(c Constraint) bool { return z.At(c.I, c.J) <= c.Bound }
 
-// Admits reports whether c holds somewhere in z.
-func (z Zone) Admits(c Constraint) bool {
-	back := z.At(c.J, c.I)
-	return back == Infinity || back.plus(c.Bound) >= Zero
+// Admits reports whether each of the constraints, taken alone, holds somewhere in z.
+func (z Zone) Admits(constraints ...Constraint) bool {
+	for _, c := range constraints {
+		if back := z.At(c.J, c.I); back != Infinity && back.plus(c.Bound) < Zero {
+			return false
+		}
+	}
+	return true
 }
 
 // Constrain intersects z with all the constraints.

@@ -155,12 +155,5 @@ func (c *Cache) Bytes() (n int) {
 	return n
 }
 
-// Trim empties the cache if it holds more than the given bytes.
-func (c *Cache) Trim(bytes int) {
-	if c.Bytes() > bytes {
-		c.spaces = nil
-	}
-}
-
 // NewSystem returns a system that shares nothing.
 func NewSystem(n *Network, r *Reading) *System { return new(Cache).System(n, r) }

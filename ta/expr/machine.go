@@ -6,6 +6,9 @@ import "slices"
 // never ends is reported and does not hang.
 const MaxSteps = 1 << 22
 
+// cellsPerStep makes work on whole arrays count towards MaxSteps.
+const cellsPerStep = 16
+
 // A ClockSet records that code gave a clock a value.
 type ClockSet struct{ Clock, Value int32 }
 
@@ -53,6 +56,7 @@ func (m *Machine) step() bool {
 // cells returns the n cells at an address. After a fault an address may be
 // anything, so they are then blank ones.
 func (m *Machine) cells(address int64, n int) []int32 {
+	m.steps += n / cellsPerStep
 	switch {
 	case m.fault != None:
 		return make([]int32, n)

@@ -1,0 +1,156 @@
+package explore
+
+import (
+	"context"
+	"slices"
+
+	"muppa/dbm"
+	"muppa/ta"
+)
+
+// A Reach is the zone graph of one system, with monitors running beside it.
+type Reach struct {
+	Graph[Situation]
+	System *ta.System
+	Root   *Node[Situation] // nil if the system has no legal initial state
+
+	monitor Monitor
+	byState []*Node[Situation] // the first of each state's chain
+	limits  []dbm.Limits
+	byDim   []dbm.Limits
+	guard   []dbm.Constraint
+	step    []dbm.Source
+}
+
+// A Situation is a discrete state of a system and of its monitor.
+type Situation struct {
+	State   *ta.State
+	Monitor int
+	Dims    Dims // the system's clocks, then the monitor's
+	Out     []*Edge[Situation]
+
+	next     *Node[Situation]
+	followed []bool // by move
+}
+
+// A Monitor is a deterministic timed automaton that watches the moves of a
+// system and never blocks one. Its clocks are numbered after the system's, and
+// it starts in state 0.
+type Monitor interface {
+	Clocks() int
+	// Limits fills in the limits of the monitor's clocks, [ta.Dead] for dead ones.
+	Limits(state int, limits []dbm.Limits)
+	// Step returns how the monitor follows a move. The guards cover all clock values.
+	Step(state int, from *ta.State, m *ta.Move) []Reaction
+}
+
+// A Reaction is what a monitor does on a move where a guard holds.
+type Reaction struct {
+	Guard  []dbm.Constraint
+	Resets []ta.Reset
+	State  int
+}
+
+// NewReach starts the zone graph of a system. The monitor may be nil.
+func NewReach(ctx context.Context, system *ta.System, monitor Monitor, budget Budget) *Reach {
+	r := &Reach{System: system, monitor: monitor}
+	r.limits = make([]dbm.Limits, r.Clocks())
+	r.Reset(ctx, budget, system.TotalBytes)
+	if initial, legal := system.Initial(); legal {
+		r.Root = r.node(initial, 0)
+		r.Start(r.Root)
+	}
+	return r
+}
+
+// Clocks is the number of clocks of the system and the monitor together.
+func (r *Reach) Clocks() int {
+	if r.monitor == nil {
+		return r.System.Clocks()
+	}
+	return r.System.Clocks() + r.monitor.Clocks()
+}
+
+func (r *Reach) node(st *ta.State, monitor int) *Node[Situation] {
+	for int(st.ID) >= len(r.byState) {
+		r.byState = append(r.byState, nil)
+	}
+	for n := r.byState[st.ID]; n != nil; n = n.Data.next {
+		if n.Data.Monitor == monitor {
+			return n
+		}
+		r.Spend(0)
+	}
+	r.System.Limits(st, r.limits)
+	if r.monitor != nil {
+		r.monitor.Limits(monitor, r.limits[r.System.Clocks():])
+	}
+	dims := Dims(r.Dimensions.Raw(len(r.limits)))
+	r.byDim = dims.Number(r.limits, append(r.byDim[:0], dbm.Limits{}))
+	n := r.Add(Node[Situation]{
+		Data:      Situation{State: st, Monitor: monitor, Dims: dims, next: r.byState[st.ID]},
+		Invariant: dims.Map(r.Constraints.Raw(len(st.Invariant))[:0], st.Invariant),
+		Limits:    r.Limits.Clone(r.byDim),
+		Delays:    !st.Frozen(),
+	})
+	r.byState[st.ID] = n
+	return n
+}
+
+// Run explores until nothing is left, or visit, which may be nil, returns false
+// for a new zone. It fails if the budget or a limit of the system is reached.
+func (r *Reach) Run(visit func(*Zone[Situation]) bool) error {
+	for {
+		if err := r.System.Err(); err != nil {
+			return err
+		}
+		if err := r.Err(); err != nil {
+			return err
+		}
+		z := r.Next()
+		if z == nil || visit != nil && !visit(z) {
+			return nil
+		}
+		r.connect(z)
+		for _, e := range z.Node.Data.Out {
+			r.Follow(e, z)
+		}
+	}
+}
+
+// connect adds the edges of the moves that z may be the first to enable. The
+// label of an edge is the number of its move.
+func (r *Reach) connect(z *Zone[Situation]) {
+	n := z.Node
+	s, moves := &n.Data, n.Data.State.Moves()
+	if s.followed == nil {
+		s.followed, s.Out = r.flags.Make(len(moves)), r.edgeLists.Raw(len(moves))[:0]
+	}
+	for i := range moves {
+		if s.followed[i] {
+			continue
+		}
+		m := &moves[i]
+		if r.guard = s.Dims.Map(r.guard[:0], m.Guard); !z.Admits(r.guard...) {
+			continue
+		}
+		s.followed[i] = true
+		reactions, own := []Reaction{{}}, len(r.guard)
+		if r.monitor != nil {
+			reactions = r.monitor.Step(s.Monitor, s.State, m)
+		}
+		for _, reaction := range reactions {
+			to, resets := r.node(r.System.State(m.Target), reaction.State), m.Resets
+			if len(reaction.Resets) > 0 {
+				resets = slices.Concat(resets, reaction.Resets)
+			}
+			r.guard, r.step = s.Dims.Map(r.guard[:own], reaction.Guard), append(r.step[:0], dbm.Source{})
+			for x, dim := range to.Data.Dims {
+				if dim != 0 {
+					r.step = append(r.step, s.Dims.Source(resets, dbm.Clock(x)))
+				}
+			}
+			s.Out = r.edgeLists.Append(s.Out, r.Connect(Edge[Situation]{n, to, r.guard, r.step, i}))
+		}
+	}
+}

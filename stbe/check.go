@@ -1,0 +1,154 @@
+// Package stbe decides strong timed bisimilarity of two models.
+//
+// It plays a game on the zone graph of their product, in the manner of Cassez,
+// David, Fleury, Larsen and Lime (2005). A node is a pair of discrete states.
+// Its lost valuations are those where the two sides provably differ: they are
+// observed differently, only one can delay, or one has a move to which every
+// answer is disabled or lost. The models differ as soon as the initial valuation
+// is lost, and are bisimilar when nothing is left to do.
+//
+// Three things keep the product near the size of one model. The defender tries
+// the like-for-like answer first and opens others only where that fails. Clocks
+// that are equal on both sides share a dimension. And models that are edits of
+// one origin are only followed as long as an edit can still be reached.
+//
+// A difference comes with a [Witness], which has been confirmed on concrete states.
+package stbe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"muppa/dbm"
+	"muppa/internal/explore"
+	"muppa/ta"
+)
+
+// A Verdict is the outcome of a check.
+type Verdict uint8
+
+// The verdicts. Only Undecided is not a proof.
+const (
+	Undecided Verdict = iota
+	Bisimilar
+	Different
+)
+
+func (v Verdict) String() string { return [...]string{"undecided", "bisimilar", "different"}[v] }
+
+// MarshalText writes the verdict as a word.
+func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// A Result is a verdict with its reason.
+type Result struct {
+	Verdict Verdict
+	Witness *Witness // if Different
+	Reason  error    // if Undecided: a budget, a limit of the model, or the context's cause
+	States  int      // symbolic states explored
+}
+
+// A Budget bounds one check: States symbolic states and Memory bytes. A zero
+// field stands for a million states or 2 GB.
+type Budget = explore.Budget
+
+// The reasons for an undecided check that a larger budget may cure.
+var (
+	ErrStates = explore.ErrStates
+	ErrMemory = explore.ErrMemory
+)
+
+// A Checker checks pairs one after another, and reuses what they have in common.
+// It serves one goroutine. The zero value is ready to use.
+type Checker struct {
+	systems   ta.Cache
+	game      game
+	evaluator evaluator
+	reached   map[*ta.System]*reached // by origin
+}
+
+// Check compares two models with a new [Checker].
+func Check(ctx context.Context, a, b ta.Model, budget Budget) Result {
+	return new(Checker).Check(ctx, a, b, budget)
+}
+
+// Check compares two models under each of their readings, which must correspond.
+func (c *Checker) Check(ctx context.Context, a, b ta.Model, budget Budget) Result {
+	budget = budget.OrDefault()
+	if len(a.Readings) != len(b.Readings) {
+		return Result{Reason: fmt.Errorf("the models have %d and %d readings", len(a.Readings), len(b.Readings))}
+	}
+	total := Result{Verdict: Bisimilar}
+	for reading := range a.Readings {
+		c.trim(budget)
+		r := c.compare(ctx, c.system(a, reading), c.system(b, reading), budget)
+		total.States += r.States
+		switch r.Verdict {
+		case Different:
+			r.Witness.Reading, r.States = reading, total.States
+			return r
+		case Undecided:
+			total.Verdict, total.Reason = Undecided, r.Reason
+		case Bisimilar:
+		}
+	}
+	return total
+}
+
+// Valid reports whether a model has a legal initial state under its first
+// reading. Under a later one, lacking it is just another behaviour.
+func (c *Checker) Valid(m ta.Model) bool {
+	s := c.system(m, 0)
+	_, legal := s.Initial()
+	return legal || s.Err() != nil
+}
+
+func (c *Checker) system(m ta.Model, reading int) *ta.System {
+	return c.systems.System(m.Network, m.Readings[reading])
+}
+
+// trim lets go of what earlier checks have left, once it takes a good part of
+// the memory.
+func (c *Checker) trim(budget Budget) {
+	if c.systems.Bytes() > budget.Memory/4 {
+		c.systems, c.reached, c.evaluator, c.game = ta.Cache{}, nil, evaluator{}, game{}
+	}
+	if c.game.graph.Bytes() > budget.Memory/8 {
+		c.game = game{}
+	}
+}
+
+// quickStates is how far a game is played before costlier proofs are tried.
+const quickStates = 1000
+
+func (c *Checker) compare(ctx context.Context, a, b *ta.System, budget Budget) Result {
+	difference := ta.Diff(a, b)
+	if difference != nil && difference.None() {
+		return Result{Verdict: Bisimilar}
+	}
+	g := &c.game
+	g.start(ctx, a, b, difference, budget)
+	g.graph.PauseAt(quickStates)
+	verdict := g.play()
+	if verdict == Undecided && difference != nil && !g.graph.Broken() &&
+		(difference.SameGraphs() || c.outOfReach(ctx, a.Origin(), difference, budget)) {
+		verdict = Bisimilar
+	}
+	if verdict == Undecided {
+		g.graph.PauseAt(budget.States)
+		verdict = g.play()
+	}
+	r := Result{Verdict: verdict, Reason: g.err(), States: g.graph.States()}
+	if verdict == Different {
+		r.Witness, r.Reason = explore.WithFinerGrains(func(grain dbm.Grain) (*Witness, error) {
+			return c.witness(ctx, grain, budget)
+		})
+	} else if verdict == Bisimilar {
+		r.Reason = nil
+	}
+	// After a limit, the systems may have left moves out.
+	if err := cmp.Or(a.Err(), b.Err(), r.Reason); err != nil {
+		return Result{Reason: err, States: r.States}
+	}
+	return r
+}

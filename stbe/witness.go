@@ -1,0 +1,173 @@
+package stbe
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"muppa/dbm"
+	"muppa/internal/explore"
+	"muppa/ta"
+)
+
+// errUnconfirmed would be a fault in the game. It must never become a verdict.
+var errUnconfirmed = errors.New("internal error: a difference could not be confirmed on concrete states")
+
+// Steps returns the budget within which a check confirms its witness.
+func Steps(b Budget) int { return 8 * (b.OrDefault().States + quickStates) }
+
+// witness reads a witness off the lost set and confirms it on both systems.
+func (c *Checker) witness(ctx context.Context, grain dbm.Grain, budget Budget) (*Witness, error) {
+	g := &c.game
+	steps := Steps(budget)
+	b := builder{game: g, grain: grain, memo: map[builtFor]*Formula{}}
+	var points [2]ta.Point
+	var legal [2]bool
+	for s, system := range g.systems {
+		points[s], legal[s] = system.Start()
+		b.evaluators[s].begin(ctx, system, steps)
+	}
+	w := &Witness{Formula: &Formula{}}
+	if legal[left] && legal[right] {
+		w.Formula = b.separate(g.root, points)
+	} else if legal[right] {
+		w.Holder = int(right)
+	}
+	if err := b.failure(); err != nil {
+		return nil, err
+	}
+	if w.Formula.Operator == Not {
+		w.Formula, w.Holder = not(w.Formula), int(right)
+	}
+	for s, system := range g.systems {
+		a, err := c.evaluator.answer(ctx, Question{Witness: w, Steps: steps}, system, nil)
+		if err != nil || a.Holds != (s == w.Holder) {
+			return nil, cmp.Or(err, errUnconfirmed)
+		}
+	}
+	return w, nil
+}
+
+type builder struct {
+	*game
+	grain      dbm.Grain
+	evaluators [2]evaluator
+	memo       map[builtFor]*Formula
+	branches   int
+	err        error
+}
+
+type builtFor struct {
+	node   *node
+	clocks string
+}
+
+func (b *builder) failure() error {
+	return cmp.Or(b.err, b.evaluators[left].err, b.evaluators[right].err)
+}
+
+func (b *builder) fail(err error) *Formula {
+	b.err = cmp.Or(b.failure(), err)
+	return &Formula{}
+}
+
+// separate returns a formula that holds for the left point and not for the right.
+// They are lost in n, or are observed differently if n is nil. It may change them.
+func (b *builder) separate(n *node, points [2]ta.Point) *Formula {
+	if n == nil {
+		return b.observation(points, left)
+	}
+	v := make(dbm.Valuation, len(n.Limits))
+	for s, p := range points {
+		n.Data.dims[s].Project(v, p.Clocks)
+	}
+	key := builtFor{n, bytesOf(v)}
+	if f := b.memo[key]; f != nil {
+		return f
+	}
+	f := b.follow(n, v, points)
+	if b.branches > 0 {
+		b.memo[key] = f
+	}
+	return f
+}
+
+func (b *builder) follow(n *node, v dbm.Valuation, points [2]ta.Point) *Formula {
+	piece, ok := b.lost.Why(n, v)
+	if !ok || b.failure() != nil {
+		return b.fail(errUnconfirmed)
+	}
+	why, window := piece.Reason, piece.Core.Window(v)
+	if why.kind == delayUnmatched {
+		window = window.Positive()
+	}
+	d, ok := window.Pick(b.grain)
+	if !ok {
+		return b.fail(explore.ErrPrecision)
+	}
+	for _, p := range points {
+		p.Clocks.Delay(d)
+	}
+	var f *Formula
+	switch why.kind {
+	case observedApart:
+		return after(d, b.observation(points, left))
+	case delayUnmatched:
+		f = after(d, &Formula{})
+	case moveUnmatched:
+		f = after(d, b.attack(n, points, why.side, why.move))
+	}
+	if why.side == right {
+		return not(f)
+	}
+	return f
+}
+
+// observation returns one that holds on side s only.
+func (b *builder) observation(points [2]ta.Point, s side) *Formula {
+	for i := range b.systems[left].Reading().Observations {
+		if value := points[s].Observe(i); value != points[s.other()].Observe(i) {
+			return &Formula{Operator: Observed, Observation: i, Value: value}
+		}
+	}
+	return b.fail(errUnconfirmed)
+}
+
+// attack returns a formula that holds on side s, thanks to a move, and not on the other.
+func (b *builder) attack(n *node, points [2]ta.Point, s side, move int32) *Formula {
+	defender := s.other()
+	m, replies := &points[s].State.Moves()[move], points[defender].State.Moves()
+	var enabled []*answer
+	for a := n.Data.answers[s][move]; a != nil; a = a.next[s] {
+		if points[defender].Enables(&replies[a.moves[defender]]) {
+			enabled = append(enabled, a)
+		}
+	}
+	branches := b.branches
+	b.branches += len(enabled) - 1
+	// What is observed is quickest to evaluate, so it stands first. The formula for
+	// one answer often refutes the next as well, so those that matter most, the
+	// first to be opened, come first.
+	var observed, behaved []*Formula
+	for i := len(enabled) - 1; i >= 0 && b.failure() == nil; i-- {
+		a := enabled[i]
+		var next [2]ta.Point
+		for t, number := range a.moves {
+			next[t] = b.systems[t].Take(points[t].Clone(), &points[t].State.Moves()[number])
+		}
+		refuter := &b.evaluators[defender]
+		switch {
+		case !refuter.all(observed, next[defender]).Holds:
+		case a.edge == nil:
+			observed = append(observed, b.observation(next, s))
+		case !refuter.all(behaved, next[defender]).Holds:
+		case s == left:
+			behaved = append(behaved, b.separate(a.edge.To, next))
+		default:
+			behaved = append(behaved, not(b.separate(a.edge.To, next)))
+		}
+		refuter.spend()
+	}
+	b.branches = branches
+	return &Formula{Operator: Can, Action: m.Action, Operands: []*Formula{and(append(observed, behaved...))}}
+}

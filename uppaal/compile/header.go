@@ -1,0 +1,302 @@
+package compile
+
+import (
+	"slices"
+	"unique"
+
+	"muppa/ta"
+	"muppa/ta/expr"
+	"muppa/uppaal/document"
+	"muppa/uppaal/syntax"
+)
+
+// A header is all of a model but its locations and edges. Mutants share one.
+type header struct {
+	layout    *ta.Layout
+	initial   []int32 // the layout's initial values, for the machine
+	global    *scope
+	system    *scope
+	processes []*process
+	byName    map[string]*process
+	globals   []Global
+	channels  []channelVariable
+	cells     int // of channels
+	storage   int
+
+	errors      findings
+	damaged     []string // texts with a syntax error
+	unsupported *Unsupported
+}
+
+// A Global is a global variable, with a cell for each element of an array or struct.
+type Global struct {
+	Name  string
+	Cells []ta.Observation
+}
+
+type channelVariable struct {
+	name, owner string
+	typ         *dataType
+	cells       []ta.Channel
+}
+
+func newHeader(doc *document.Document) *header {
+	h := &header{layout: &ta.Layout{Clocks: []string{"0"}}, global: &scope{}, byName: map[string]*process{}}
+	global := &unit{header: h, scope: h.global, unsupported: &h.unsupported}
+	global.declarations(Source{Place: "global declarations", Text: doc.Declaration})
+	templates := h.global.inner()
+	for i, t := range doc.Templates {
+		if templates.names[t.Name] != nil {
+			h.errors.add(&Error{Place: "template " + t.Name, Cause: "two templates have this name"})
+		}
+		templates.set(t.Name, &symbol{template: &binding{template: i, texts: t}})
+	}
+	for _, chart := range doc.Charts {
+		templates.set(chart, &symbol{broken: true})
+		h.unsupported = graver(h.unsupported, &Unsupported{Use: Error{Place: "chart " + chart, Cause: "a live sequence chart (lsc)"}})
+	}
+	h.system = templates.inner()
+	global.scope, global.defines = h.system, true
+	global.declarations(Source{Place: "process assignments", Text: doc.Instantiation})
+	global.declarations(Source{Place: "system declarations", Text: doc.System})
+	if len(h.processes) == 0 && len(h.errors) == 0 {
+		h.errors.add(&Error{Place: "system declarations", Cause: `no process is listed in a line such as "system P;"`})
+	}
+	h.nameChannels()
+	return h
+}
+
+// nameChannels gives each channel its action. A process's own channel is
+// qualified only where it must be, so that template names play no part.
+func (h *header) nameChannels() {
+	uses := map[string]int{}
+	for _, v := range h.channels {
+		uses[v.name]++
+	}
+	for _, v := range h.channels {
+		name, i := v.name, 0
+		if uses[name] > 1 {
+			name = v.owner + name
+		}
+		v.typ.eachCell(name, func(name string, _ *dataType) {
+			v.cells[i].Name = unique.Make(name)
+			i++
+		})
+	}
+}
+
+func (h *header) reserve(cells, at int) {
+	if h.storage += cells; h.storage > maxStorage {
+		fail(at, "constants and functions take more than the limit of %d cells", maxStorage)
+	}
+}
+
+// A unit compiles the declarations of one scope.
+type unit struct {
+	*header
+	scope       *scope
+	owner       string // "P." for a process, else empty
+	defines     bool   // processes may be defined here
+	unsupported **Unsupported
+}
+
+// run runs one step on a text and files what it finds.
+func (u *unit) run(source Source, step func(*compiler)) bool {
+	c := &compiler{model: u.header, scope: u.scope, mode: initial}
+	f := attempt(func() { step(c) })
+	if f != nil {
+		u.errors.add(f.in(source))
+	}
+	*u.unsupported = graver(*u.unsupported, c.foreign.unsupportedIn(source))
+	return f == nil
+}
+
+func (u *unit) declarations(source Source) {
+	decls, faults := syntax.ParseDecls(source.Text)
+	for _, f := range faults {
+		u.errors.add(source.errorAt(f.Offset, f.Cause))
+		u.damaged = append(u.damaged, source.Text)
+	}
+	for _, d := range decls {
+		if d.Kind != syntax.Variables && d.Kind != syntax.Typedef {
+			u.runFor(d.Variables, source, func(c *compiler) { u.declaration(c, d, source) })
+			continue
+		}
+		for i, v := range d.Variables {
+			u.runFor(d.Variables[i:i+1], source, func(c *compiler) {
+				if t := c.typeOf(v); d.Kind == syntax.Typedef {
+					c.declare(v.Name, v.Start, &symbol{isType: true, operand: operand{typ: t}})
+				} else {
+					c.declare(v.Name, v.Start, &symbol{operand: u.variable(c, v, t)})
+				}
+			})
+		}
+	}
+}
+
+// runFor runs a step that declares names. If it fails, using them is no new fault.
+func (u *unit) runFor(names []*syntax.Variable, source Source, step func(*compiler)) {
+	if u.run(source, step) {
+		return
+	}
+	for _, v := range names {
+		if u.scope.names[v.Name] == nil {
+			u.scope.set(v.Name, &symbol{broken: true})
+		}
+	}
+}
+
+func (u *unit) declaration(c *compiler, d *syntax.Decl, source Source) {
+	switch {
+	case d.Kind == syntax.Function:
+		c.declareFunction(d)
+	case d.Kind == syntax.Foreign && len(d.Variables) == 0:
+		c.outside(d.Start, d.Feature)
+	case d.Kind == syntax.Foreign:
+		c.outside(d.Start, d.Feature) // loading a library runs its code
+		for _, v := range d.Variables {
+			c.declare(v.Name, v.Start, &symbol{function: &function{foreign: &fault{cause: d.Feature}}})
+		}
+	case d.Kind == syntax.Priorities && u.owner == "":
+		c.prioritise(d)
+	case !u.defines:
+		fail(d.Start, "expected a declaration of a variable, type or function")
+	case d.Kind == syntax.Instance:
+		c.declareInstance(d, source)
+	default:
+		u.systemLine(d, source)
+	}
+}
+
+func (c *compiler) prioritise(d *syntax.Decl) {
+	// Where "default" is left out, it is below every listed channel.
+	base := slices.IndexFunc(d.Levels, func(level []*syntax.Expr) bool { return slices.Contains(level, nil) })
+	for i, level := range d.Levels {
+		for _, e := range level {
+			if e == nil {
+				continue
+			}
+			o := c.fixedOperand(e)
+			if o.typ.base().kind != Channel {
+				fail(e.Start, "expected a channel, found %s", o.typ.kind)
+			}
+			for cell := range o.typ.size {
+				o.home.channels[int(o.code.K)+cell].Priority = int32(i - base)
+			}
+		}
+	}
+}
+
+// fixedOperand compiles an expression whose value, or address, is known now.
+func (c *compiler) fixedOperand(e *syntax.Expr) (o operand) {
+	code := c.closed(func() *expr.Expr {
+		o = c.expr(e)
+		return o.code
+	})
+	if o.typ.aggregate() && !o.place {
+		fail(e.Start, "expected the name of %s", o.typ.kind)
+	}
+	if c.foreign == nil {
+		o.code = expr.Number(int64(c.evaluate(code, e.Start)))
+	} else if !o.code.IsConst() {
+		o = foreignValue(c.foreign.cause).operand
+	}
+	return o
+}
+
+func (u *unit) variable(c *compiler, v *syntax.Variable, t *dataType) operand {
+	switch cell := t.base(); cell.kind {
+	case Clock:
+		return u.clocks(v, t)
+	case Channel:
+		if u.cells += t.size; u.cells > MaxCells {
+			fail(v.Start, "more than the limit of %d channels", MaxCells)
+		}
+		cells := slices.Repeat([]ta.Channel{{Broadcast: cell.broadcast, Urgent: cell.urgent}}, t.size)
+		u.channels = append(u.channels, channelVariable{v.Name, u.owner, t, cells})
+		return operand{typ: t, code: expr.Number(0), place: true, home: &home{channels: cells}}
+	case inexact:
+		return operand{typ: t, code: expr.Number(0), place: true, home: &home{foreign: &fault{cause: floatingPoint}}}
+	}
+	values := make([]int32, t.size)
+	if v.Init != nil {
+		c.initialise(t, v.Init, 0, func(part *dataType, at int, e *syntax.Expr) {
+			if part.kind != inexact {
+				copy(values[at:], c.cells(part, c.fixedOperand(e), e))
+			}
+		})
+	} else if t.constant {
+		fail(v.Start, "the constant %q has no value", v.Name)
+	}
+	o := u.define(v, t, values)
+	if v.Init == nil && slices.ContainsFunc(t.ranges(), func(r expr.Range) bool { return !r.Contains(0) }) {
+		o.home.foreign = &fault{cause: v.Name + ", a variable with no initialiser whose range lacks 0,", undefined: true}
+	}
+	return o
+}
+
+// cells returns the cells of a fixed operand as a value of type t.
+func (c *compiler) cells(t *dataType, o operand, e *syntax.Expr) []int32 {
+	var values []int32
+	switch {
+	case o.typ.kind == inexact || o.typ.kind == Clock:
+		c.value(o, e)
+		return make([]int32, t.size)
+	case !t.aggregate():
+		values = []int32{c.evaluate(c.convert(t, o, e), e.Start)}
+	case o.code.K >= expr.ConstantBase:
+		c.expectData(t, o, e)
+		values = c.model.layout.Constants[o.code.K-expr.ConstantBase:][:t.size]
+	default:
+		c.expectData(t, o, e)
+		values = c.model.initial[o.code.K:][:t.size]
+	}
+	for i, r := range t.ranges() {
+		if !r.Contains(int64(values[i])) {
+			fail(e.Start, "%d is outside the range from %d to %d", values[i], r.Low, r.High)
+		}
+	}
+	return values
+}
+
+func (u *unit) clocks(v *syntax.Variable, t *dataType) operand {
+	first := len(u.layout.Clocks)
+	if first+t.size > MaxClocks+1 {
+		fail(v.Start, "more than the limit of %d clocks", MaxClocks)
+	}
+	t.eachCell(u.owner+v.Name, func(name string, _ *dataType) { u.layout.Clocks = append(u.layout.Clocks, name) })
+	h := &home{global: true, first: first, size: t.size}
+	if t.base().hybrid {
+		h.foreign = &fault{cause: "a hybrid clock"}
+	} else if init := v.Init; init != nil && (init.Kind != syntax.Number || init.Value != 0) {
+		h.foreign = &fault{cause: "a clock with an initial value"}
+	}
+	return operand{typ: t, code: expr.Number(int64(first)), place: true, home: h}
+}
+
+// define gives a constant or variable its cells.
+func (u *unit) define(v *syntax.Variable, t *dataType, values []int32) operand {
+	switch {
+	case t.constant && !t.aggregate():
+		return number(t, expr.Number(int64(values[0])))
+	case t.constant:
+		u.reserve(t.size, v.Start)
+		address := expr.ConstantBase + len(u.layout.Constants)
+		u.layout.Constants = append(u.layout.Constants, values...)
+		return operand{typ: t, code: expr.Number(int64(address)), place: true, readOnly: true}
+	case len(u.initial)+t.size > MaxCells:
+		fail(v.Start, "the variables take more than the limit of %d cells", MaxCells)
+	}
+	address, global := len(u.initial), Global{Name: v.Name}
+	t.eachCell(u.owner+v.Name, func(name string, cell *dataType) {
+		at := len(u.layout.Variables)
+		u.layout.Variables = append(u.layout.Variables, ta.Variable{Name: name, Initial: values[at-address]})
+		if u.owner == "" && !t.meta && !cell.meta {
+			global.Cells = append(global.Cells, ta.Observation{Name: name, Value: &expr.Expr{Op: expr.Var, K: int64(at)}})
+		}
+	})
+	if u.initial = append(u.initial, values...); len(global.Cells) > 0 {
+		u.globals = append(u.globals, global)
+	}
+	return operand{typ: t, code: expr.Number(int64(address)), place: true, home: &home{global: true}}
+}

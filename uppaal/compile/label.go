@@ -1,0 +1,158 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+
+	"muppa/ta"
+	"muppa/ta/expr"
+	"muppa/uppaal/document"
+	"muppa/uppaal/syntax"
+)
+
+// labelFindings is what compiling the labels of one edge or location found.
+type labelFindings struct {
+	faults  []*fault
+	foreign *fault
+}
+
+type compiledEdge struct {
+	labels []*ta.Label // one for each choice of the select and case of the guard
+	labelFindings
+}
+
+type compiledInvariant struct {
+	condition ta.Condition
+	labelFindings
+}
+
+// remembered returns the entry of a process's cache, making it if need be.
+func remembered[K comparable, V any](p *process, cache *map[K]*V, key K, build func() *V) *V {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	v := (*cache)[key]
+	if v == nil {
+		if *cache == nil {
+			*cache = map[K]*V{}
+		}
+		v = build()
+		(*cache)[key] = v
+	}
+	return v
+}
+
+// part runs the step for one label, unless it has failed before.
+func (lf *labelFindings) part(c *compiler, name string, step func()) bool {
+	if slices.ContainsFunc(lf.faults, func(f *fault) bool { return f.part == name }) {
+		return false
+	}
+	outer := c.scope
+	f := attempt(step)
+	if f != nil {
+		f.part, lf.faults = name, append(lf.faults, f)
+	}
+	if c.scope = outer; c.foreign != nil {
+		c.foreign.part = cmp.Or(c.foreign.part, name)
+		lf.foreign = c.foreign
+	}
+	return f == nil
+}
+
+func (h *header) invariant(p *process, text string) *compiledInvariant {
+	return remembered(p, &p.invariants, text, func() *compiledInvariant {
+		out, c := &compiledInvariant{}, &compiler{model: h, scope: p.scope}
+		out.part(c, "invariant", func() {
+			all := c.conjunction(parsed(syntax.ParseList(text)))
+			if out.condition = all[0]; len(all) > 1 {
+				c.undefined(0, "an invariant that is not convex (a choice between clock constraints)")
+			}
+		})
+		return out
+	})
+}
+
+func (h *header) edge(p *process, texts document.Labels) *compiledEdge {
+	return remembered(p, &p.edges, texts, func() *compiledEdge {
+		b := edgeBuilder{compiler: &compiler{model: h, scope: p.scope}, out: &compiledEdge{}}
+		var selects []*syntax.Variable
+		b.out.part(b.compiler, "guard", func() { b.guard = parsed(syntax.ParseList(texts.Guard)) })
+		b.out.part(b.compiler, "synchronisation", func() { b.sync = parsed(syntax.ParseSync(texts.Sync)) })
+		b.out.part(b.compiler, "assignment", func() { b.update = parsed(syntax.ParseList(texts.Update)) })
+		b.out.part(b.compiler, "select", func() {
+			selects = parsed(syntax.ParseSelect(texts.Select))
+			b.choose(selects, 1)
+		})
+		return b.out
+	})
+}
+
+type edgeBuilder struct {
+	*compiler
+	guard, update []*syntax.Expr
+	sync          *syntax.Sync
+	out           *compiledEdge
+}
+
+// choose compiles the edge for every combination of the selects that are left.
+func (b *edgeBuilder) choose(selects []*syntax.Variable, combinations int) {
+	if len(selects) == 0 {
+		b.build()
+		return
+	}
+	v := selects[0]
+	if combinations *= b.domain(v.Type).values.Size(); combinations > MaxChoices {
+		fail(v.Start, "the select has more than the limit of %d combinations", MaxChoices)
+	}
+	b.eachValue(v, func(int64) { b.choose(selects[1:], combinations) })
+}
+
+func (b *edgeBuilder) build() {
+	var guard cases
+	var label ta.Label
+	b.mode = pure
+	b.out.part(b.compiler, "synchronisation", func() { label.Sync = b.synchronisation() })
+	b.out.part(b.compiler, "guard", func() {
+		guard = b.conjunction(b.guard)
+		if label.Sync != nil && label.Sync.Channels[0].Urgent && slices.ContainsFunc(guard, ta.Condition.Timed) {
+			b.undefined(b.guard[0].Start, "a clock guard on an urgent channel")
+		}
+	})
+	if b.mode = effectful; len(b.update) > 0 {
+		b.out.part(b.compiler, "assignment", func() {
+			label.Update = b.closed(func() *expr.Expr { return b.effects(b.update) })
+		})
+	}
+	for _, label.Guard = range guard {
+		if len(label.Guard) == 0 || label.Guard[0].When != nil || !label.Guard[0].Test.IsConst() {
+			own := label
+			b.out.labels = append(b.out.labels, &own)
+		}
+	}
+}
+
+func (b *edgeBuilder) synchronisation() *ta.Sync {
+	if b.sync == nil {
+		return nil
+	}
+	var o operand
+	e := b.sync.Channel
+	cell := b.closed(func() *expr.Expr {
+		o = b.expr(e)
+		return o.code
+	})
+	switch {
+	case o.typ.kind != Channel:
+		fail(e.Start, "expected a channel, found %s", o.typ.kind)
+	case o.home.channels == nil: // inside a struct, and noted
+		return nil
+	case b.sync.Direction == "":
+		b.outside(e.End, "a synchronisation without ! or ?")
+	case o.typ.urgent != o.home.channels[0].Urgent,
+		o.typ.broadcast != o.home.channels[0].Broadcast && b.sync.Direction == "!": // the sender decides who receives
+		b.undefined(e.Start, "a plain channel used through an urgent or broadcast parameter")
+	}
+	if cell.IsConst() {
+		return &ta.Sync{Send: b.sync.Direction == "!", Channels: o.home.channels[cell.K : cell.K+1]}
+	}
+	return &ta.Sync{Send: b.sync.Direction == "!", Channels: o.home.channels, Index: cell}
+}

@@ -1,0 +1,181 @@
+// Package compile checks a UPPAAL document and turns it into a network.
+//
+// Names are resolved and constants folded here, once, and each select becomes
+// one edge for each choice. Labels are compiled for each process and remembered
+// by their text, so a mutant costs only the label that it changes.
+//
+// A fault in the model is an [*Error]; independent ones are joined. A valid
+// model that uses a feature outside plain timed automata compiles, so that it
+// can be mutated, and [Program.Unsupported] names the feature.
+package compile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unique"
+
+	"muppa/ta"
+	"muppa/uppaal/document"
+)
+
+// A Program is a compiled document. It is safe for concurrent use.
+type Program struct {
+	Document *document.Document
+	Network  *ta.Network
+
+	header      *header
+	cache       *Cache
+	unsupported []*Unsupported   // by process
+	outgoing    []func() [][]int // by template and location, the positions of the edges
+
+	mu       sync.Mutex
+	variants map[document.Change]variant
+}
+
+// A Cache lets documents with the same declarations share the work on them. The
+// zero value is ready to use, from many goroutines.
+type Cache struct {
+	mu      sync.Mutex
+	headers map[string]func() *header
+}
+
+// maxHeaders bounds a cache that is fed unrelated files.
+const maxHeaders = 64
+
+func headerText(doc *document.Document) string {
+	parts := slices.Concat([]string{doc.Declaration, doc.Instantiation, doc.System}, doc.Charts)
+	for _, t := range doc.Templates {
+		parts = append(parts, t.Name, t.Parameters, t.Declaration)
+	}
+	return strings.Join(parts, "\x00")
+}
+
+func (c *Cache) header(doc *document.Document) *header {
+	key := headerText(doc)
+	c.mu.Lock()
+	get := c.headers[key]
+	if get == nil {
+		if c.headers == nil || len(c.headers) == maxHeaders {
+			c.headers = map[string]func() *header{}
+		}
+		get = sync.OnceValue(func() *header { return newHeader(doc) })
+		c.headers[key] = get
+	}
+	c.mu.Unlock()
+	return get()
+}
+
+// Compile compiles the templates that the system line uses.
+func (c *Cache) Compile(doc *document.Document) (*Program, error) {
+	h := c.header(doc)
+	p := &Program{Document: doc, header: h, cache: c}
+	for _, t := range doc.Templates {
+		p.outgoing = append(p.outgoing, sync.OnceValue(func() [][]int {
+			outgoing := make([][]int, len(t.Locations))
+			for i, e := range t.Edges {
+				outgoing[e.Source] = append(outgoing[e.Source], i)
+			}
+			return outgoing
+		}))
+	}
+	b := builder{Program: p, errors: slices.Clone(h.errors)}
+	processes := make([]*ta.Process, len(h.processes))
+	for i, process := range h.processes {
+		t := doc.Templates[process.template]
+		b.found = process.unsupported
+		processes[i] = &ta.Process{Name: process.name, Priority: process.priority, Initial: ta.LocationID(t.Initial)}
+		if len(t.Locations) == 0 {
+			b.errors.add(&Error{Place: "template " + t.Name, Cause: "it has no location"})
+		}
+		processes[i].Locations = make([]*ta.Location, len(t.Locations))
+		for l := range t.Locations {
+			processes[i].Locations[l] = b.location(process, l)
+		}
+		p.unsupported = append(p.unsupported, b.found)
+	}
+	if len(b.errors) > 0 {
+		return nil, b.errors.err(doc.Path)
+	}
+	p.Network = ta.New(h.layout, processes)
+	return p, nil
+}
+
+// A builder makes the locations of a program as an edit leaves them.
+type builder struct {
+	*Program
+	edit   document.Edit
+	edges  int
+	errors findings
+	found  *Unsupported
+}
+
+func (b *builder) location(p *process, index int) *ta.Location {
+	doc := b.Document
+	t, l := doc.Templates[p.template], doc.LocationAfter(b.edit, p.template, index)
+	out := &ta.Location{Key: l.ID, Name: unique.Make(l.Title()), Urgency: l.Urgency}
+	place := func() string { return fmt.Sprintf("template %s, location %s", t.Name, l.Title()) }
+	if l.Branchpoint {
+		b.found = graver(b.found, &Unsupported{Use: Error{Place: place(), Cause: "a branchpoint"}})
+	}
+	if l.Invariant != "" {
+		invariant := b.header.invariant(p, l.Invariant)
+		out.Invariant = invariant.condition
+		b.report(&invariant.labelFindings, place, func(string) string { return l.Invariant })
+	}
+	add := func(e *document.Edge, title func() string) {
+		if e == nil || e.Source != index || b.edges > MaxEdges {
+			return
+		}
+		compiled := b.header.edge(p, e.Labels)
+		b.report(&compiled.labelFindings, func() string { return "template " + t.Name + ", " + title() }, e.Text)
+		for _, label := range compiled.labels {
+			out.Edges = append(out.Edges, ta.Edge{Target: ta.LocationID(e.Target), Label: label})
+		}
+		if b.edges += len(compiled.labels); b.edges > MaxEdges {
+			b.errors.add(&Error{Place: place(), Cause: fmt.Sprintf("the processes have more than the limit of %d edges", MaxEdges)})
+		}
+	}
+	if index < len(t.Locations) {
+		outgoing := b.outgoing[p.template]()[index]
+		out.Edges = make([]ta.Edge, 0, len(outgoing)+len(b.edit))
+		for _, i := range outgoing {
+			add(doc.EdgeAfter(b.edit, p.template, i), func() string { return t.EdgeTitle(i) })
+		}
+	}
+	for _, c := range b.edit {
+		if c.Template == p.template && (c.Op == document.AddEdge || c.Op == document.SetEdge && t.Edges[c.Index].Source != index) {
+			add(c.Edge, func() string { return "the new edge" })
+		}
+	}
+	return out
+}
+
+func (b *builder) report(lf *labelFindings, place func() string, text func(part string) string) {
+	source := func(f *fault) Source { return Source{Place: place() + ", " + f.part, Text: text(f.part)} }
+	for _, f := range lf.faults {
+		b.errors.add(f.in(source(f)))
+	}
+	if f := lf.foreign; f != nil {
+		b.found = graver(b.found, f.unsupportedIn(source(f)))
+	}
+}
+
+// Unsupported returns an [*Unsupported] if a reading would run a feature that is
+// outside plain timed automata, else nil. The network of such a model lacks the
+// feature's effect and must not be analysed under that reading.
+func (p *Program) Unsupported(r *ta.Reading) error {
+	u := p.header.unsupported
+	for process, found := range p.unsupported {
+		if !r.Open || ta.ProcessID(process) == r.Process {
+			u = graver(u, found)
+		}
+	}
+	if u == nil {
+		return nil
+	}
+	own := *u
+	own.Use.File = p.Document.Path
+	return &own
+}

@@ -1,0 +1,208 @@
+package compile
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"muppa/ta"
+	"muppa/ta/expr"
+)
+
+// An operand is a compiled expression.
+type operand struct {
+	typ      *dataType
+	code     *expr.Expr // the value; for a place or an aggregate, the address
+	place    bool
+	readOnly bool
+	home     *home // of a place
+}
+
+// A home is the variable that a place lies in.
+type home struct {
+	global   bool
+	frame    *frame // of a local
+	param    int    // 1 + the position of a reference parameter
+	first    int    // of a clock variable, its first clock
+	size     int
+	channels []ta.Channel
+	foreign  *fault // why using it takes a model outside timed automata
+}
+
+// A symbol is what a name stands for.
+type symbol struct {
+	operand
+	isType   bool
+	function *function
+	template *binding
+	broken   bool // its declaration failed
+	fixed    bool // a parameter of a template: a variable, but with a known first value
+}
+
+type scope struct {
+	outer *scope
+	names map[string]*symbol
+}
+
+func (s *scope) inner() *scope { return &scope{outer: s} }
+
+func (s *scope) find(name string) *symbol {
+	for ; s != nil; s = s.outer {
+		if found := s.names[name]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (s *scope) set(name string, sym *symbol) {
+	if s.names == nil {
+		s.names = map[string]*symbol{}
+	}
+	s.names[name] = sym
+}
+
+func (s *scope) visible() (names []string) {
+	for ; s != nil; s = s.outer {
+		names = slices.AppendSeq(names, maps.Keys(s.names))
+	}
+	return names
+}
+
+// A frame counts the local cells of a function, or of an expression outside one.
+type frame struct {
+	size     int
+	function *function
+}
+
+// A compiler checks and translates one text.
+type compiler struct {
+	model *header
+	scope *scope
+	frame *frame
+	mode  mode
+
+	foreign  *fault // the first feature outside timed automata
+	reads    bool   // a variable of the network has been used
+	expanded int    // values that selects and quantifiers have been unrolled for
+}
+
+// A mode says what an expression may do.
+type mode uint8
+
+const (
+	pure      mode = iota // no side effects
+	effectful             // an update or a function
+	initial               // may read the initial values of variables
+	fixed                 // constants only
+	query                 // no side effects; may look into processes
+)
+
+func (c *compiler) lookup(name string, offset int) *symbol {
+	s := c.scope.find(name)
+	if s == nil {
+		s = predeclared(name)
+	}
+	if s == nil && slices.ContainsFunc(c.model.damaged, func(text string) bool { return strings.Contains(text, name) }) {
+		fail(offset, "") // probably declared in what could not be parsed
+	}
+	if s == nil {
+		fail(offset, "%q is not declared%s", name, Suggestion(name, c.scope.visible()))
+	}
+	if s.broken {
+		fail(offset, "")
+	}
+	return s
+}
+
+func (c *compiler) declare(name string, offset int, s *symbol) {
+	if c.scope.names[name] != nil {
+		fail(offset, "%q is declared twice", name)
+	}
+	c.scope.set(name, s)
+}
+
+// bind opens a scope in which a name is a constant.
+func (c *compiler) bind(name string, t *dataType, value int64) {
+	c.scope = c.scope.inner()
+	c.scope.set(name, &symbol{operand: operand{typ: t, code: expr.Number(value)}})
+}
+
+// note notes the use of a feature, unless it is nil or one is noted already.
+func (c *compiler) note(offset int, feature *fault) {
+	if c.foreign == nil && feature != nil {
+		c.foreign = &fault{offset: offset, cause: feature.cause, undefined: feature.undefined}
+	}
+}
+
+// outside notes a feature that has no place in plain timed automata.
+func (c *compiler) outside(offset int, feature string) operand {
+	c.note(offset, &fault{cause: feature})
+	// Not a constant, so that nothing is concluded from it.
+	return operand{typ: inexactType, code: &expr.Expr{Op: expr.Block}}
+}
+
+// undefined notes a construct to which UPPAAL gives no meaning.
+func (c *compiler) undefined(offset int, construct string) {
+	c.note(offset, &fault{cause: construct, undefined: true})
+}
+
+const floatingPoint = "floating point (double)"
+
+// predeclared returns the names that every model has.
+func predeclared(name string) *symbol {
+	for _, t := range [...]struct {
+		name      string
+		low, high int32
+	}{
+		{"int8", math.MinInt8, math.MaxInt8}, {"uint8", 0, math.MaxUint8},
+		{"int16", math.MinInt16, math.MaxInt16}, {"uint16", 0, math.MaxUint16},
+		{"int32", math.MinInt32, math.MaxInt32},
+	} {
+		switch name {
+		case t.name + "_t":
+			return &symbol{isType: true, operand: operand{typ: &dataType{kind: Int, values: expr.Range{Low: t.low, High: t.high}, bounded: true, size: 1}}}
+		case strings.ToUpper(t.name) + "_MIN":
+			return &symbol{operand: number(wideType, expr.Number(int64(t.low)))}
+		case strings.ToUpper(t.name) + "_MAX":
+			return &symbol{operand: number(wideType, expr.Number(int64(t.high)))}
+		}
+	}
+	switch {
+	case name == "string":
+		return &symbol{isType: true, operand: operand{typ: inexactType}}
+	case name == "abs":
+		return &symbol{function: absolute()}
+	case name == "cost" || name == "reward":
+		return foreignValue("a cost (UPPAAL CORA)")
+	case name == "exit" || name == "numOf":
+		return &symbol{function: &function{foreign: &fault{cause: "a dynamic template (" + name + ")"}}}
+	case strings.Contains(floatConstants, " "+name+" "):
+		return foreignValue(floatingPoint)
+	case strings.Contains(floatFunctions, " "+name+" "):
+		return &symbol{function: &function{foreign: &fault{cause: "floating point (" + name + ")"}}}
+	}
+	return nil
+}
+
+func foreignValue(feature string) *symbol {
+	return &symbol{operand: operand{typ: inexactType, code: expr.Number(0), place: true, home: &home{foreign: &fault{cause: feature}}}}
+}
+
+const floatConstants = " M_PI M_PI_2 M_PI_4 M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2" +
+	" FLT_MIN FLT_MAX DBL_MIN DBL_MAX DBL_EPSILON "
+
+const floatFunctions = " fabs fmod fma fmax fmin fdim exp exp2 expm1 ln log log10 log2 log1p pow sqrt cbrt hypot sin cos tan" +
+	" asin acos atan atan2 sinh cosh tanh asinh acosh atanh erf erfc tgamma lgamma ceil floor trunc round fint ldexp" +
+	" ilogb logb nextafter copysign fpclassify isfinite isinf isnan isnormal signbit isunordered random random_arcsine" +
+	" random_beta random_gamma random_normal random_poisson random_tri random_weibull "
+
+func absolute() *function {
+	x := &expr.Expr{Op: expr.Local}
+	body := &expr.Expr{Op: expr.Return, Range: expr.AnyInt(), A: binary(expr.Max, x, binary(expr.Sub, expr.Number(0), x))}
+	return &function{
+		result: wideType, params: []parameter{{typ: wideType}},
+		code: &expr.Func{Params: []expr.Param{{Cells: wideType.ranges()}}, Frame: 1, Body: body},
+	}
+}

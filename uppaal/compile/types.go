@@ -1,0 +1,227 @@
+package compile
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"muppa/ta/expr"
+	"muppa/uppaal/syntax"
+)
+
+// Limits on the size of a model, far above real use.
+const (
+	MaxCells     = 1 << 18 // of one array or struct, of all variables, and of all channels
+	MaxClocks    = 1024
+	MaxProcesses = 4096
+	MaxChoices   = 1 << 16 // combinations of a select, or terms of an expanded condition
+	MaxEdges     = 1 << 21 // of all processes, with selects expanded
+	MaxBound     = 1 << 30 // a clock constant; UPPAAL's own limit is just below
+
+	maxStorage = 1 << 24 // cells of constant tables and function frames
+)
+
+// A Kind is what a name holds, or the cells of an array do.
+type Kind uint8
+
+// The kinds.
+const (
+	Other Kind = iota // not a variable
+	Int
+	Bool
+	Scalar
+	Clock
+	Channel
+	inexact // a double or string: no exact checker can use it
+	array
+	record
+)
+
+func (k Kind) String() string {
+	return [...]string{"nothing", "an integer", "a boolean", "a scalar", "a clock", "a channel", "a double", "an array", "a struct"}[k]
+}
+
+type dataType struct {
+	kind              Kind
+	values            expr.Range // of a cell, or the indices of an array
+	bounded           bool       // the range is written out
+	size              int        // in cells
+	element           *dataType
+	fields            []field
+	constant          bool
+	meta              bool
+	urgent, broadcast bool
+	hybrid            bool
+}
+
+type field struct {
+	name   string
+	typ    *dataType
+	offset int
+}
+
+var (
+	voidType    = &dataType{}
+	intType     = &dataType{kind: Int, values: expr.Range{Low: math.MinInt16, High: math.MaxInt16}, size: 1}
+	wideType    = &dataType{kind: Int, values: expr.Range{Low: math.MinInt32, High: math.MaxInt32}, size: 1}
+	boolType    = &dataType{kind: Bool, values: expr.Range{High: 1}, size: 1}
+	inexactType = &dataType{kind: inexact, values: expr.Range{Low: math.MinInt32, High: math.MaxInt32}, size: 1}
+)
+
+func (t *dataType) aggregate() bool { return t.kind == array || t.kind == record }
+
+// base returns the type of the cells of an array, or t itself.
+func (t *dataType) base() *dataType {
+	for t.kind == array {
+		t = t.element
+	}
+	return t
+}
+
+// eachCell visits the cells of a value with their names, in address order.
+func (t *dataType) eachCell(name string, visit func(name string, cell *dataType)) {
+	switch t.kind {
+	case array:
+		for i := range t.values.Size() {
+			t.element.eachCell(fmt.Sprintf("%s[%d]", name, int(t.values.Low)+i), visit)
+		}
+	case record:
+		for _, f := range t.fields {
+			f.typ.eachCell(name+"."+f.name, visit)
+		}
+	default:
+		visit(name, t)
+	}
+}
+
+// ranges returns the range of each cell.
+func (t *dataType) ranges() []expr.Range {
+	switch t.kind {
+	case array:
+		return slices.Repeat(t.element.ranges(), t.values.Size())
+	case record:
+		var ranges []expr.Range
+		for _, f := range t.fields {
+			ranges = append(ranges, f.typ.ranges()...)
+		}
+		return ranges
+	default:
+		return []expr.Range{t.values}
+	}
+}
+
+// fits reports whether a value of type o can stand for one of type t.
+func (t *dataType) fits(o *dataType) bool {
+	switch t.kind {
+	case array:
+		return o.kind == array && t.values.Size() == o.values.Size() && t.element.fits(o.element)
+	case record:
+		return o.kind == record && slices.EqualFunc(t.fields, o.fields, func(f, g field) bool { return f.typ.fits(g.typ) })
+	case Int, Bool:
+		return o.kind == Int || o.kind == Bool
+	default:
+		return t.kind == o.kind
+	}
+}
+
+// resolve returns the type that is written.
+func (c *compiler) resolve(written *syntax.Type) *dataType {
+	t := *c.unqualified(written)
+	if written.Const && t.kind == Int && !t.bounded {
+		t = *wideType // a plain const int has no range
+	}
+	if (written.Urgent || written.Broadcast) && t.kind != Channel {
+		fail(written.Start, "only a channel can be urgent or broadcast")
+	}
+	t.constant, t.meta, t.hybrid = t.constant || written.Const, t.meta || written.Meta, t.hybrid || written.Hybrid
+	t.urgent, t.broadcast = t.urgent || written.Urgent, t.broadcast || written.Broadcast
+	return &t
+}
+
+func (c *compiler) unqualified(written *syntax.Type) *dataType {
+	switch written.Name {
+	case "int":
+		if written.Low == nil {
+			return intType
+		}
+		low, high := c.constant(written.Low), c.constant(written.High)
+		return &dataType{kind: Int, values: expr.Range{Low: low, High: high}, bounded: true, size: 1}
+	case "scalar":
+		return &dataType{kind: Scalar, values: expr.Range{High: c.positive(written.High) - 1}, bounded: true, size: 1}
+	case "bool":
+		return boolType
+	case "clock":
+		return &dataType{kind: Clock, size: 1}
+	case "chan":
+		return &dataType{kind: Channel, size: 1}
+	case "void":
+		return voidType
+	case "double":
+		return inexactType
+	case "struct":
+		return c.structure(written)
+	}
+	s := c.lookup(written.Name, written.NameSpan.Start)
+	if !s.isType {
+		fail(written.NameSpan.Start, "%q is not a type", written.Name)
+	}
+	return s.typ
+}
+
+func (c *compiler) structure(written *syntax.Type) *dataType {
+	t := &dataType{kind: record}
+	for _, f := range written.Fields {
+		member := c.typeOf(f)
+		t.fields = append(t.fields, field{f.Name, member, t.size})
+		if t.size += member.size; t.size > MaxCells {
+			fail(f.Start, "the struct has more than the limit of %d cells", MaxCells)
+		}
+	}
+	if t.size == 0 {
+		fail(written.Start, "the struct has no fields")
+	}
+	return t
+}
+
+// typeOf returns the type of a declared name, with its array sizes.
+func (c *compiler) typeOf(v *syntax.Variable) *dataType {
+	t := c.resolve(v.Type)
+	if t.size == 0 {
+		fail(v.Start, "%q cannot be void", v.Name)
+	}
+	for _, size := range slices.Backward(v.Sizes) {
+		indices := c.indices(size)
+		if indices.Size() < 1 || indices.Size() > MaxCells/t.size {
+			fail(size.Start, "an array must have from 1 to %d cells", MaxCells)
+		}
+		t = &dataType{kind: array, values: indices, size: indices.Size() * t.size, element: t, constant: t.constant, meta: t.meta}
+	}
+	return t
+}
+
+func (c *compiler) indices(size *syntax.Expr) expr.Range {
+	if size.Kind == syntax.TypeSize {
+		return c.domain(size.Binding.Type).values
+	}
+	if size.Kind == syntax.Name && c.lookup(size.Text, size.Start).isType {
+		return c.domain(&syntax.Type{Span: size.Span, NameSpan: size.Span, Name: size.Text}).values
+	}
+	return expr.Range{High: c.positive(size) - 1}
+}
+
+// domain returns a type that can be enumerated.
+func (c *compiler) domain(written *syntax.Type) *dataType {
+	t := c.resolve(written)
+	if t.kind != Int && t.kind != Bool && t.kind != Scalar {
+		fail(written.Start, "expected a range of integers or scalars, found %s", t.kind)
+	}
+	return t
+}
+
+func (c *compiler) positive(e *syntax.Expr) int32 {
+	n := c.constant(e)
+	if n < 1 {
+		fail(e.Start, "a size must be at least 1, not %d", n)
+	}
+	return n
+}

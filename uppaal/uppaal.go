@@ -1,0 +1,49 @@
+// Package uppaal loads UPPAAL models, from release 3.x to 5.
+//
+// The stages have packages of their own: document reads and edits the XML,
+// syntax parses the language, and compile checks it and builds a network of
+// package ta. This one joins them.
+package uppaal
+
+import (
+	"muppa/internal/text"
+	"muppa/uppaal/compile"
+	"muppa/uppaal/document"
+)
+
+// A Model is a checked document with its network.
+type Model = compile.Program
+
+// An Error is a fault in a model, with its place. Several may be joined.
+type Error = compile.Error
+
+// Unsupported says that a valid model cannot be analysed exactly, and why.
+type Unsupported = compile.Unsupported
+
+// A Loader loads models, and shares the work on those with equal declarations.
+// The zero value is ready to use, from many goroutines.
+type Loader struct{ cache compile.Cache }
+
+// Load loads the model in a file.
+func (l *Loader) Load(path string) (*Model, error) {
+	data, err := text.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return l.Parse(path, data)
+}
+
+// Parse loads a model from the bytes of a file. The path is for messages.
+func (l *Loader) Parse(path string, data []byte) (*Model, error) {
+	doc, err := document.Parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	return l.cache.Compile(doc)
+}
+
+// Load loads the model in a file.
+func Load(path string) (*Model, error) { return new(Loader).Load(path) }
+
+// Parse loads a model from the bytes of a file. The path is for messages.
+func Parse(path string, data []byte) (*Model, error) { return new(Loader).Parse(path, data) }
