@@ -32,6 +32,14 @@ func Less(c int64) Bound { return Bound(c << 1) }
 // AtMost returns the bound "≤ c".
 func AtMost(c int64) Bound { return Bound(c<<1 | 1) }
 
+// NewBound returns "< c" if strict, else "≤ c".
+func NewBound(c int64, strict bool) Bound {
+	if strict {
+		return Less(c)
+	}
+	return AtMost(c)
+}
+
 // Constant returns the c of a finite bound.
 func (b Bound) Constant() int64 { return int64(b >> 1) }
 

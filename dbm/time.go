@@ -59,6 +59,9 @@ func (t Time) Compare(o Time) int {
 	return cmp.Or(cmp.Compare(t.whole, o.whole), cmp.Compare(t.fraction, o.fraction))
 }
 
+// Next returns the least Time above t.
+func (t Time) Next() Time { return t.Plus(Time{0, 1}) }
+
 // IsZero reports whether t is 0.
 func (t Time) IsZero() bool { return t == Time{} }
 

@@ -45,6 +45,20 @@ const Base = -1
 // stbe. It is called from many goroutines and gives no witness.
 type Checker func(ctx context.Context, a, b int) stbe.Result
 
+// Renumbered returns a checker for a pool whose member i is member numbers[i] of
+// the pool that c knows.
+func (c Checker) Renumbered(numbers []int) Checker {
+	if c == nil {
+		return nil
+	}
+	return func(ctx context.Context, a, b int) stbe.Result {
+		if a != Base {
+			a = numbers[a]
+		}
+		return c(ctx, a, numbers[b])
+	}
+}
+
 // Options steer [Prune]. The zero value is a good choice.
 type Options struct {
 	Strategy Strategy
@@ -86,8 +100,8 @@ type Stats struct {
 	Checks int `json:"checks"`
 }
 
-// ErrInvalidBase says that the base has no legal initial state.
-var ErrInvalidBase = errors.New("the initial state breaks an invariant")
+// ErrNoInitialState is why a member is invalid, and the error for such a base.
+var ErrNoInitialState = errors.New("the initial state breaks an invariant")
 
 // A sorting is the work of a strategy on models numbered from 0, the base first.
 type sorting struct {
@@ -115,7 +129,7 @@ func Prune(ctx context.Context, pool Pool, o Options) (*Result, error) {
 	var checker stbe.Checker
 	if pool.Base != nil {
 		if !checker.Valid(*pool.Base) {
-			return nil, ErrInvalidBase
+			return nil, ErrNoInitialState
 		}
 		s.models, s.members = append(s.models, *pool.Base), append(s.members, Base)
 	}

@@ -5,25 +5,17 @@ import (
 	"fmt"
 	"strings"
 
-	"muppa/dbm"
 	"muppa/ta"
 )
 
 // An Explanation is a witness in the names of the models: one model, the holder,
 // can make a timed run after which something holds, and the other cannot.
 type Explanation struct {
-	Holder  int    `json:"holder"` // 0 for the first model, 1 for the second
-	Open    bool   `json:"open"`   // under the open reading
-	Steps   []Step `json:"steps"`
-	Then    string `json:"then,omitempty"` // empty if the run alone tells them apart
-	Formula string `json:"formula"`        // the whole witness
-}
-
-// A Step is a delay followed by an action, if there is one.
-type Step struct {
-	Delay  dbm.Time `json:"delay"`
-	Action string   `json:"action,omitempty"`
-	Edges  string   `json:"edges,omitempty"` // that the holder takes
+	Holder  int       `json:"holder"` // 0 for the first model, 1 for the second
+	Open    bool      `json:"open"`   // under the open reading
+	Steps   []ta.Step `json:"steps"`
+	Then    string    `json:"then,omitempty"` // empty if the run alone tells them apart
+	Formula string    `json:"formula"`        // the whole witness
 }
 
 // explainSteps is the budget for finding the holder's edges.
@@ -36,9 +28,9 @@ func (c *Checker) Explain(ctx context.Context, w *Witness, a, b ta.Model) Explan
 	system := c.system(models[w.Holder], w.Reading)
 	e := &c.evaluator
 	e.begin(ctx, system, explainSteps)
-	out := Explanation{Holder: w.Holder, Open: system.Reading().Open, Steps: []Step{}, Formula: w.Formula.Text(system.Reading())}
+	out := Explanation{Holder: w.Holder, Open: system.Reading().Open, Steps: []ta.Step{}, Formula: w.Formula.Text(system.Reading())}
 	p, _ := system.Start()
-	var step Step
+	var step ta.Step
 	f := w.Formula
 	for ; f.Operator == After || f.Operator == Can; f = f.Operands[0] {
 		if f.Operator == After {
@@ -46,17 +38,16 @@ func (c *Checker) Explain(ctx context.Context, w *Witness, a, b ta.Model) Explan
 			p.Delay(f.Delay)
 			continue
 		}
-		step.Action = actionText(f.Action, system.Reading())
 		moves := p.State.Moves()
 		for i := range moves {
 			if m := &moves[i]; m.Action == f.Action && p.Enables(m) {
 				if next := system.Take(p.Clone(), m); onlyChoice(p, moves[i+1:], m) || e.eval(f.Operands[0], next).Holds {
-					step.Edges, p = system.Describe(p.State, m), next
+					step, p = system.StepOf(step.Delay, p.State, m), next
 					break
 				}
 			}
 		}
-		out.Steps, step = append(out.Steps, step), Step{}
+		out.Steps, step = append(out.Steps, step), ta.Step{}
 	}
 	if !step.Delay.IsZero() {
 		out.Steps = append(out.Steps, step)
@@ -124,19 +115,6 @@ func (f *Formula) MainLine() *Formula {
 	}
 }
 
-func actionText(a ta.Action, r *ta.Reading) string {
-	var events []string
-	for i, e := range r.Events {
-		if a.Events&(1<<i) != 0 {
-			events = append(events, e.Name)
-		}
-	}
-	if events == nil {
-		return a.String()
-	}
-	return a.String() + "{" + strings.Join(events, ",") + "}"
-}
-
 // Text writes the formula, as in "after 2: can go!: not can tau". A part that
 // occurs more than once is written once, after "where".
 func (f *Formula) Text(r *ta.Reading) string {
@@ -198,7 +176,7 @@ func (w *formulaWriter) body(f *Formula) {
 		}
 	case After, Can:
 		if f.Operator == Can {
-			w.WriteString("can " + actionText(f.Action, w.reading))
+			w.WriteString("can " + w.reading.ActionText(f.Action))
 		} else if f.Operands[0].Operator == True {
 			w.WriteString("can wait " + f.Delay.String())
 		} else {

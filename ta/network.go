@@ -161,14 +161,7 @@ func (t *Term) fixed() (dbm.Constraint, bool) {
 	if t.When != nil || !t.Bound.IsConst() || t.I.Choice != nil || t.J.Choice != nil {
 		return dbm.Constraint{}, false
 	}
-	return dbm.Constraint{I: t.I.First, J: t.J.First, Bound: bound(t.Bound.K, t.Strict)}, true
-}
-
-func bound(c int64, strict bool) dbm.Bound {
-	if strict {
-		return dbm.Less(c)
-	}
-	return dbm.AtMost(c)
+	return dbm.Constraint{I: t.I.First, J: t.J.First, Bound: dbm.NewBound(t.Bound.K, t.Strict)}, true
 }
 
 // Timed reports whether c compares a clock.

@@ -98,3 +98,8 @@ func (o *Observed) Cases(i int) ([][]dbm.Constraint, bool) {
 	}
 	return nil, false
 }
+
+// Faults reports whether some observation faults in a state.
+func (st *State) Faults() bool {
+	return len(st.Observed().values) > len(st.owner.reading.Observations)
+}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"muppa/dbm"
 	"muppa/ta/expr"
@@ -192,7 +191,7 @@ func (s *System) evaluate(out []dbm.Constraint, c Condition) ([]dbm.Constraint, 
 			holds = value(t.Test, 0) != 0
 		} else if !holds {
 			x, y := value(t.I.Choice, int64(t.I.First)), value(t.J.Choice, int64(t.J.First))
-			b := bound(value(t.Bound, 0), t.Strict)
+			b := dbm.NewBound(value(t.Bound, 0), t.Strict)
 			if holds = x != y || b >= dbm.Zero; x != y && fault == expr.None {
 				out = append(out, dbm.Constraint{I: dbm.Clock(x), J: dbm.Clock(y), Bound: b})
 			}
@@ -249,21 +248,4 @@ func (st *State) Moves() []Move {
 		st.expanded, st.moves = true, st.owner.expand(st)
 	}
 	return st.moves
-}
-
-// Describe says in the model's names what a move from a state does, such as
-// "Train(0): Safe -> Appr, Gate: Free -> Occ".
-func (s *System) Describe(from *State, m *Move) string {
-	var parts []string
-	for _, p := range m.Processes {
-		part := s.net.ProcessName(p) + ": " + from.LocationName(p)
-		if m.Target != aborted {
-			part += " -> " + s.State(m.Target).LocationName(p)
-		}
-		parts = append(parts, part)
-	}
-	if m.Target == aborted {
-		parts = append(parts, m.Fault.String())
-	}
-	return strings.Join(parts, ", ")
 }

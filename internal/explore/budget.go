@@ -58,12 +58,22 @@ type Meter struct {
 	states   int
 	work     int
 	nextPoll int
+	renewed  bool
 	err      error
 }
 
 // PauseAt makes the exploration pause at a smaller number of states than its
 // budget has. Raising the number lets it go on.
 func (m *Meter) PauseAt(states int) { m.pause = min(states, m.budget.States) }
+
+// Renew starts the budget afresh, for a further pass over what has been explored.
+// That pass may take a quarter more memory.
+func (m *Meter) Renew() {
+	if !m.renewed {
+		m.budget.Memory += m.budget.Memory / 4
+	}
+	m.states, m.work, m.nextPoll, m.err, m.renewed = 0, 0, 0, nil, true
+}
 
 // States is the number of zones that have been added.
 func (m *Meter) States() int { return m.states }

@@ -69,7 +69,7 @@ type Graph[T any] struct {
 	edgeLists slab.Slab[*Edge[T]]
 	steps     slab.Slab[dbm.Source]
 	flags     slab.Slab[bool]
-	pieces    int // bytes that sets hold outside the arenas
+	held      int
 }
 
 // Reset empties the graph, keeping its memory, and starts a new budget. That of
@@ -77,7 +77,7 @@ type Graph[T any] struct {
 func (g *Graph[T]) Reset(ctx context.Context, budget Budget, other func() int) {
 	g.Meter = Meter{ctx: ctx, budget: budget.OrDefault(), bytes: func() int { return g.Bytes() + other() }}
 	g.pause = g.budget.States
-	g.Nodes, g.pieces = g.Nodes[:0], 0
+	g.Nodes, g.held = g.Nodes[:0], 0
 	g.waiting.reset()
 	for _, store := range g.stores() {
 		store.Reset()
@@ -98,12 +98,15 @@ func (g *Graph[T]) stores() [13]store {
 
 // Bytes is about the memory that the graph holds.
 func (g *Graph[T]) Bytes() int {
-	n := g.pieces + 8*cap(g.Nodes)
+	n := g.held + 8*cap(g.Nodes)
 	for _, store := range g.stores() {
 		n += store.Bytes()
 	}
 	return n
 }
+
+// Hold counts memory that lies outside the graph against its budget.
+func (g *Graph[T]) Hold(bytes int) { g.held += bytes }
 
 // Add adds a node with no zone yet.
 func (g *Graph[T]) Add(node Node[T]) *Node[T] {

@@ -91,7 +91,7 @@ func (s *Set[T, R]) AddPiece(z *Zone[T], p Piece[R]) {
 	if 1 < len(m.union) && len(m.union) <= maxCoverTest && g.Scratch.Covers(m.union, z.Zone) {
 		m.union = m.union.Add(z.Zone) // one zone for many keeps the predecessors simple
 	}
-	g.pieces += 3 * int(unsafe.Sizeof(p))
+	g.Hold(3 * int(unsafe.Sizeof(p)))
 	s.clock++
 	m.grown = s.clock
 	for _, e := range z.Node.In {

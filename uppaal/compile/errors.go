@@ -21,8 +21,7 @@ type Error struct {
 	Cause        string
 }
 
-// Summary returns the first line of the message.
-func (e *Error) Summary() string {
+func (e *Error) summary() string {
 	switch {
 	case e.Line == 0:
 		return fmt.Sprintf("%s: %s: %s", e.File, e.Place, e.Cause)
@@ -34,13 +33,13 @@ func (e *Error) Summary() string {
 
 func (e *Error) Error() string {
 	if e.Text == "" {
-		return e.Summary()
+		return e.summary()
 	}
 	const context = 60 // characters on each side
 	line := []rune(strings.ReplaceAll(e.Text, "\t", " "))
 	at := min(e.Column-1, len(line))
 	start := max(0, at-context)
-	return fmt.Sprintf("%s\n    %s\n    %*s", e.Summary(), string(line[start:min(len(line), at+context)]), at-start+1, "^")
+	return fmt.Sprintf("%s\n    %s\n    %*s", e.summary(), string(line[start:min(len(line), at+context)]), at-start+1, "^")
 }
 
 // Unsupported says that a model is valid but uses a feature that has no exact

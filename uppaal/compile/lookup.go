@@ -85,6 +85,12 @@ func (p *Program) KindOf(template int, name string) Kind {
 	return s.typ.base().kind
 }
 
+// IsConstant reports whether a name is a constant number in an instantiated template.
+func (p *Program) IsConstant(template int, name string) bool {
+	s := p.instance(template).scope.find(name)
+	return s != nil && !s.place && s.code.IsConst()
+}
+
 // Append appends the XML of the document with an edit to out.
 func (p *Program) Append(out []byte, edit document.Edit) ([]byte, error) {
 	return p.Document.Append(out, edit, func(name string, template int) bool {

@@ -286,6 +286,9 @@ func position(e *etree.Element) Point {
 	return Point{px, py, errX == nil && errY == nil}
 }
 
+// Mentions reports whether a word occurs anywhere in the file, even inside another.
+func (d *Document) Mentions(word string) bool { return bytes.Contains(d.source, []byte(word)) }
+
 // EdgeTitle names an edge for people, as in "edge 3 (Appr -> Cross)".
 func (t *Template) EdgeTitle(i int) string {
 	e := &t.Edges[i]

@@ -120,7 +120,7 @@ func (p *parser) decl() *Decl {
 		}
 		if p.accept("=") || old {
 			v.Init = p.initialiser()
-			v.End = p.last
+			v.Last = p.last
 		}
 		if !p.accept(",") {
 			p.expect(";")
@@ -197,7 +197,7 @@ func (p *parser) variable(t *Type) *Variable {
 		}
 		p.expect("]")
 	}
-	v.End = p.last
+	v.Last = p.last
 	return v
 }
 

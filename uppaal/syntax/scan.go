@@ -51,11 +51,6 @@ type token struct {
 func isLetter(c byte) bool { return c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 
-// IsName reports whether text can name something.
-func IsName(text string) bool {
-	return text != "" && isLetter(text[0]) && wordEnd(text, 0) == len(text) && !reserved(text)
-}
-
 func wordEnd(text string, i int) int {
 	for i < len(text) && (isLetter(text[i]) || isDigit(text[i]) || text[i] == '$' || text[i] == '#') {
 		i++
@@ -117,6 +112,23 @@ func skipBlank(text string, i int) (next int, closed bool) {
 
 // IsBlank reports whether text holds only white space and comments.
 func IsBlank(text string) bool { return scan(text, 0).kind == endToken }
+
+// Fold returns a text on one line and without its comments.
+func Fold(text string) string {
+	var out strings.Builder
+	end := 0
+	for t := scan(text, 0); t.kind != endToken; t = scan(text, end) {
+		if end > 0 && t.Start > end {
+			out.WriteByte(' ')
+		}
+		out.WriteString(t.In(text))
+		end = t.End
+	}
+	return out.String()
+}
+
+// NextToken returns where the first token at or after an offset stands.
+func NextToken(text string, offset int) Span { return scan(text, offset).Span }
 
 // CodeEnd returns where the last token of text ends, before any comment.
 func CodeEnd(text string) int {

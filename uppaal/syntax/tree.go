@@ -58,7 +58,7 @@ type Variable struct {
 	Reference bool
 	Sizes     []*Expr
 	Init      *Expr
-	End       int // of the name with its sizes and initialiser
+	Last      int // of the name with its sizes and initialiser
 }
 
 // A DeclKind is the form of a declaration.
@@ -150,18 +150,6 @@ func Negate(sign string) string {
 		return "!="
 	default:
 		return "=="
-	}
-}
-
-// Mirror returns the comparison sign that means the same with the sides swapped.
-func Mirror(sign string) string {
-	switch sign[0] {
-	case '<':
-		return ">" + sign[1:]
-	case '>':
-		return "<" + sign[1:]
-	default:
-		return sign
 	}
 }
 

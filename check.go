@@ -1,0 +1,82 @@
+package muppa
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"muppa/dedup"
+	"muppa/internal/parallel"
+	"muppa/stbe"
+	"muppa/ta"
+)
+
+// A Difference is the outcome of comparing two models.
+type Difference struct {
+	Verdict stbe.Verdict
+	Witness *stbe.Explanation // if they are different
+	Reason  error             // if that is undecided
+	States  int
+}
+
+// Check compares the models in two files, observing the requirements of both.
+func Check(ctx context.Context, a, b string, scope Scope, budget stbe.Budget) (Difference, Comparison, error) {
+	l := &listing{members: []Member{{Path: a}, {Path: b}}}
+	p, err := l.read(context.WithoutCancel(ctx), scope, ReadOptions{})
+	if err != nil {
+		return Difference{}, Comparison{}, err
+	}
+	var checker stbe.Checker
+	var errs []error
+	for _, m := range p.Members {
+		if errs = append(errs, m.Err); m.Err == nil && !checker.Valid(m.Model) {
+			errs = append(errs, fmt.Errorf("%s: %w", m.Path, dedup.ErrNoInitialState))
+		}
+		if a == b {
+			break
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return Difference{}, Comparison{}, err
+	}
+	return compare(ctx, &checker, p.Members[0].Model, p.Members[1].Model, budget), p.Comparison, nil
+}
+
+func compare(ctx context.Context, checker *stbe.Checker, a, b ta.Model, budget stbe.Budget) Difference {
+	r := checker.Check(ctx, a, b, budget)
+	d := Difference{Verdict: r.Verdict, Reason: r.Reason, States: r.States}
+	if r.Verdict == stbe.Different {
+		explanation := checker.Explain(context.WithoutCancel(ctx), r.Witness, a, b)
+		d.Witness = &explanation
+	}
+	return d
+}
+
+// Work says how much of the machine a step may use, and who hears of its progress.
+type Work struct {
+	Jobs     int         // 0 for one on each processor
+	Budget   stbe.Budget // States for each check, Memory for all jobs together
+	Progress func(done, total int)
+}
+
+func (w Work) budget() stbe.Budget { return w.Budget.Share(parallel.Workers(w.Jobs)) }
+
+// Differences compares some members with the base, which is the first model of
+// each witness. Those that are left when the context ends are undecided.
+func (p *Pool) Differences(ctx context.Context, members []int, w Work) []Difference {
+	differences := make([]Difference, len(members))
+	stopped := parallel.Each(ctx, w.Jobs, len(members), w.Progress, func(checker *stbe.Checker, i int) error {
+		if m := p.Members[members[i]]; m.Err != nil {
+			differences[i].Reason = m.Err
+		} else {
+			differences[i] = compare(ctx, checker, p.BaseModel, m.Model, w.budget())
+		}
+		return nil
+	})
+	for i, d := range differences {
+		if d.Verdict == stbe.Undecided && d.Reason == nil {
+			differences[i].Reason = stopped
+		}
+	}
+	return differences
+}

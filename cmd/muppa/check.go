@@ -1,0 +1,54 @@
+package main
+
+import (
+	"muppa"
+	"muppa/internal/folder"
+	"muppa/stbe"
+)
+
+type checkCommand struct {
+	A      string      `arg:"" help:"A UPPAAL model."`
+	B      string      `arg:"" help:"Another."`
+	Scope  scopeFlags  `embed:""`
+	Limits budgetFlags `embed:""`
+	Format jsonFlag    `embed:""`
+}
+
+func (*checkCommand) Help() string {
+	return `Examples:
+
+	muppa check model.xml mutant.xml
+	muppa check old.xml new.xml --process Controller --actions-only`
+}
+
+func (c *checkCommand) run(s *session) (status, error) {
+	d, comparison, err := muppa.Check(s.ctx, c.A, c.B, c.Scope.scope(), c.Limits.budget())
+	if err != nil {
+		return badInput, err
+	}
+	s.saySkipped(comparison)
+	result := [...]status{stbe.Bisimilar: done, stbe.Different: answerIsNo, stbe.Undecided: undecided}[d.Verdict]
+	if c.Format.JSON {
+		return result, printJSON(s, struct {
+			Format   int               `json:"format"`
+			Verdict  stbe.Verdict      `json:"verdict"`
+			Witness  *stbe.Explanation `json:"witness"`
+			Reason   string            `json:"reason,omitempty"`
+			States   int               `json:"states"`
+			Compared muppa.Comparison  `json:"compared"`
+		}{folder.Format, d.Verdict, d.Witness, reasonText(d.Reason), d.States, comparison})
+	}
+	if d.Reason != nil {
+		s.print("%s: %s", d.Verdict, advice(d.Reason))
+	} else {
+		s.print("%s", d.Verdict)
+	}
+	s.printComparison(comparison)
+	if d.Witness != nil {
+		if s.print(""); comparison.Open != "" && !d.Witness.Open {
+			s.print("In the whole system,")
+		}
+		s.printWitness("", d.Witness, [2]string{c.A, c.B})
+	}
+	return result, nil
+}

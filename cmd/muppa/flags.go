@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"muppa"
+	"muppa/mutate"
+	"muppa/stbe"
+)
+
+type processFlag struct {
+	Process string `help:"Run this process alone and open, as the papers do: a process, or a template with one instance." placeholder:"P"`
+}
+
+type requirementFlags struct {
+	Queries []string `help:"A .q file with more queries." placeholder:"F.q" sep:"none"`
+	CDL     []string `help:"A .cdl file with property patterns." placeholder:"F.cdl" sep:"none" name:"cdl"`
+}
+
+type scopeFlags struct {
+	Which       processFlag      `embed:""`
+	Files       requirementFlags `embed:""`
+	Observe     []string         `help:"An expression that equivalent states must also agree on." placeholder:"EXPR" sep:"none"`
+	ActionsOnly bool             `help:"Compare delays and actions only: no variables, nothing from requirements."`
+}
+
+func (f scopeFlags) scope() muppa.Scope {
+	return muppa.Scope{Process: f.Which.Process, Queries: f.Files.Queries, CDL: f.Files.CDL, Observe: f.Observe, ActionsOnly: f.ActionsOnly}
+}
+
+type mutationFlags struct {
+	Operators []string `help:"Operators or groups to apply (default: default). 'muppa mutate --help' lists them." placeholder:"OP"`
+	Template  string   `help:"Mutate only this template." placeholder:"T"`
+	Sites     string   `help:"Where the paper's operators apply: all, or muppaal for MUPPAAL's sites." enum:"all,muppaal" default:"all"`
+	TADAction string   `help:"The channel that TAD's edges send on (default: a new broadcast channel)." placeholder:"CHAN" name:"tad-action"`
+	Sample    int      `help:"Draw this many mutants, spread over the operators." placeholder:"N"`
+	Seed      uint64   `help:"The seed of --sample." default:"1"`
+	Order     int      `help:"Edits in each mutant: 1, or 2 with --sample." default:"1" enum:"1,2"`
+}
+
+func (f mutationFlags) options() mutate.Options {
+	return mutate.Options{
+		Operators: f.Operators, Template: f.Template, Sites: mutate.Sites(f.Sites), TADAction: f.TADAction,
+		Sample: f.Sample, Seed: f.Seed, Order: f.Order,
+	}
+}
+
+// given reports whether a flag asks for particular mutants.
+func (f mutationFlags) given() bool {
+	return f.Operators != nil || f.Template != "" || f.Sites != "all" || f.TADAction != "" || f.Sample != 0 || f.Order != 1
+}
+
+type budgetFlags struct {
+	MaxStates int `help:"The budget of one check, in symbolic states (default: 1000000)." placeholder:"N"`
+	MaxMemory int `help:"The memory of all checks together, in MB." default:"2048" placeholder:"MB"`
+}
+
+// maxBudget keeps the arithmetic on budgets far from overflow.
+const maxBudget = 1 << 40
+
+func (f budgetFlags) Validate() error {
+	if f.MaxStates < 0 || int64(f.MaxStates) > maxBudget || f.MaxMemory < 1 || int64(f.MaxMemory) > maxBudget>>16 {
+		return errors.New("--max-states and --max-memory take a positive number of sensible size")
+	}
+	return nil
+}
+
+func (f budgetFlags) budget() stbe.Budget {
+	limitMemory(f.MaxMemory << 20)
+	return stbe.Budget{States: f.MaxStates, Memory: f.MaxMemory << 20}
+}
+
+type jobsFlag struct {
+	Jobs int `help:"Workers (default: one for each processor)." short:"j" placeholder:"N"`
+}
+
+func (f jobsFlag) Validate() error {
+	const most = 4096
+	if f.Jobs < 0 || f.Jobs > most {
+		return fmt.Errorf("--jobs must be from 1 to %d", most)
+	}
+	return nil
+}
+
+type workFlags struct {
+	Limits  budgetFlags `embed:""`
+	Workers jobsFlag    `embed:""`
+}
+
+func (f workFlags) work(s *session, stage string) muppa.Work {
+	return muppa.Work{Jobs: f.Workers.Jobs, Budget: f.Limits.budget(), Progress: s.progress(stage)}
+}
+
+type jsonFlag struct {
+	JSON bool `help:"Print the result as JSON." name:"json"`
+}
+
+// decodeDuration reads "90s" or "5m", and a bare number as seconds.
+func decodeDuration(ctx *kong.DecodeContext, target reflect.Value) error {
+	var text string
+	if err := ctx.Scan.PopValueInto("duration", &text); err != nil {
+		return err
+	}
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return fmt.Errorf("expected a time such as 90s or 5m, found %q", text)
+	}
+	target.SetInt(int64(d))
+	return nil
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"strconv"
+
+	"muppa"
+	"muppa/internal/folder"
+	"muppa/mutate"
+)
+
+type mutateCommand struct {
+	Model    string        `arg:"" help:"A UPPAAL model (.xml)."`
+	Output   string        `help:"The folder to write to." short:"o" default:"mutants" placeholder:"DIR"`
+	List     bool          `help:"List the mutants and write nothing."`
+	Which    processFlag   `embed:""`
+	Mutation mutationFlags `embed:""`
+	Workers  jobsFlag      `embed:""`
+	Format   jsonFlag      `embed:""`
+}
+
+func (*mutateCommand) Help() string {
+	return operatorHelp() + `
+Examples:
+
+	muppa mutate model.xml -o mutants
+	muppa mutate model.xml --list --operators tmi,timing
+	muppa mutate model.xml --operators all --order 2 --sample 100 --seed 7`
+}
+
+func (c *mutateCommand) run(s *session) (status, error) {
+	model, err := muppa.Load(c.Model)
+	if err != nil {
+		return badInput, err
+	}
+	made, err := model.Mutants(s.ctx, c.Which.Process, c.Mutation.options())
+	if err != nil {
+		return badInput, err
+	}
+	s.sayBarren(made.Barren)
+	if !c.List {
+		if err := model.WriteMutants(s.ctx, c.Output, made, muppa.Work{Jobs: c.Workers.Jobs, Progress: s.progress("writing")}); err != nil {
+			return badInput, err
+		}
+	}
+	switch {
+	case c.Format.JSON:
+		return done, printJSON(s, struct {
+			Format  int             `json:"format"`
+			Mutants []mutate.Mutant `json:"mutants"`
+		}{folder.Format, append([]mutate.Mutant{}, made.Mutants...)})
+	case c.List:
+		width := 0
+		for _, m := range made.Mutants {
+			width = max(width, len(m.ID))
+		}
+		for _, m := range made.Mutants {
+			s.print("%-*s  %s", width, m.ID, m.Description)
+		}
+	default:
+		rows := [][]string{{"operator", "mutants"}}
+		for _, t := range muppa.CountMutants(made.Mutants) {
+			rows = append(rows, []string{t.Operator, strconv.Itoa(t.Members)})
+		}
+		s.table(rows)
+		s.print("Wrote %s to %s", plural(len(made.Mutants), "mutant"), c.Output)
+	}
+	return done, nil
+}

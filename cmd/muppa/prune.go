@@ -1,0 +1,202 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+
+	"muppa"
+	"muppa/dedup"
+	"muppa/internal/folder"
+	"muppa/stbe"
+)
+
+type pruneCommand struct {
+	Inputs   []string      `arg:"" help:"One model to mutate in memory, or folders and files to prune." name:"input"`
+	Base     string        `help:"The model that the files are mutants of. A folder from mutate knows it." placeholder:"MODEL"`
+	Output   string        `help:"Write the kept mutants and a CSV with a row for each mutant to this folder." short:"o" placeholder:"DIR"`
+	Strategy string        `help:"How to find the classes: ${enum}." enum:"split,parallel-ti,parallel,sequential" default:"split"`
+	Scope    scopeFlags    `embed:""`
+	Mutation mutationFlags `embed:""`
+	Work     workFlags     `embed:""`
+	Format   jsonFlag      `embed:""`
+}
+
+func (*pruneCommand) Help() string {
+	return `Examples:
+
+	muppa prune model.xml -o kept
+	muppa prune mutants --process Controller
+	muppa prune a.xml b.xml c.xml --base model.xml --json`
+}
+
+func (c *pruneCommand) run(s *session) (status, error) {
+	pool, err := c.pool(s)
+	if err == nil && c.Output != "" {
+		err = muppa.CheckOutput(c.Output, pool.Inputs()...)
+	}
+	if err != nil {
+		return badInput, err
+	}
+	pruning, err := prune(s, pool, c.Work, dedup.Options{Strategy: dedup.Strategy(c.Strategy)})
+	if err != nil {
+		return badInput, err
+	}
+	if c.Format.JSON {
+		err = printJSON(s, pruningJSON(pruning))
+	} else {
+		s.printPruning(pruning)
+	}
+	if err == nil && c.Output != "" {
+		err = pruning.Write(s.finishing(), c.Output, c.Work.work(s, "writing"))
+	}
+	return s.pruningStatus(pruning), err
+}
+
+func (c *pruneCommand) pool(s *session) (*muppa.Pool, error) {
+	if info, err := os.Stat(c.Inputs[0]); len(c.Inputs) == 1 && c.Base == "" && (err != nil || !info.IsDir()) {
+		return mutatedPool(s, c.Inputs[0], c.Scope, c.Mutation)
+	}
+	if c.Mutation.given() {
+		return nil, errors.New("the flags that choose mutants need one model, not a pool of files")
+	}
+	pool, err := muppa.ReadPool(s.ctx, c.Inputs, c.Scope.scope(),
+		muppa.ReadOptions{Base: c.Base, Jobs: c.Work.Workers.Jobs, Progress: s.progress("reading")})
+	if err == nil {
+		s.saySkipped(pool.Comparison)
+	}
+	return pool, err
+}
+
+// mutatedPool loads a model and mutates it in memory.
+func mutatedPool(s *session, path string, scope scopeFlags, mutation mutationFlags) (*muppa.Pool, error) {
+	model, err := muppa.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	pool, err := model.Mutate(s.ctx, scope.scope(), mutation.options())
+	if err != nil {
+		return nil, err
+	}
+	s.saySkipped(pool.Comparison)
+	s.sayBarren(pool.Barren)
+	return pool, nil
+}
+
+func prune(s *session, pool *muppa.Pool, flags workFlags, o dedup.Options) (*muppa.Pruning, error) {
+	w := flags.work(s, "pruning")
+	o.Jobs, o.Budget, o.Progress = w.Jobs, w.Budget, w.Progress
+	return pool.Prune(s.ctx, o)
+}
+
+// maxListed is how many members of a kind are named in a table's notes.
+const maxListed = 20
+
+// pruningStatus reports the files that could not be compared and the flags that
+// would decide more.
+func (s *session) pruningStatus(p *muppa.Pruning) status {
+	result, faults, tooHard := done, 0, false
+	for i, fate := range p.Fates {
+		if fate.Status == muppa.Undecided && result == done {
+			result = undecided
+		}
+		tooHard = tooHard || errors.Is(fate.Reason, stbe.ErrStates) || errors.Is(fate.Reason, stbe.ErrMemory)
+		if fate.Status == muppa.Invalid && p.Members[i].Err != nil {
+			if result, faults = badInput, faults+1; faults <= maxListed {
+				s.say("%v", fate.Reason)
+			}
+		}
+	}
+	if faults > maxListed {
+		s.say("and %d more files; --json lists all", faults-maxListed)
+	}
+	if tooHard {
+		s.say("undecided mutants are kept. A larger --max-states may decide them; --process P checks one process alone, which is far cheaper")
+	}
+	return result
+}
+
+func (s *session) printPruning(p *muppa.Pruning) {
+	s.printComparison(p.Comparison)
+	for _, kind := range []muppa.Status{muppa.Invalid, muppa.Undecided} {
+		s.listMembers(p.Pool, string(kind), func(i int) error {
+			if p.Fates[i].Status != kind {
+				return nil
+			}
+			return p.Fates[i].Reason
+		})
+	}
+	s.print("%s, %s: %s\n", plural(p.Stats.Models, "model"), plural(p.Stats.Pairs, "pair"), plural(p.Stats.Checks, "check"))
+	rows := [][]string{{"operator", "generated", "equivalent", "duplicate", "invalid", "undecided", "kept"}}
+	for _, t := range p.Tallies() {
+		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(t.Members)},
+			counts(t, muppa.Equivalent, muppa.Duplicate, muppa.Invalid, muppa.Undecided), []string{strconv.Itoa(t.Kept())}))
+	}
+	s.table(rows)
+}
+
+// listMembers names the first members that have a reason.
+func (s *session) listMembers(p *muppa.Pool, title string, reason func(member int) error) {
+	n := 0
+	for i, m := range p.Members {
+		if err := reason(i); err != nil {
+			if n++; n <= maxListed {
+				s.print("%s: %s: %s", title, m.Name, advice(err))
+			}
+		}
+	}
+	if n > maxListed {
+		s.print("%s: %d more; --json lists all", title, n-maxListed)
+	}
+}
+
+func counts(t muppa.Tally, statuses ...muppa.Status) []string {
+	cells := make([]string, len(statuses))
+	for i, status := range statuses {
+		cells[i] = strconv.Itoa(t.Count[status])
+	}
+	return cells
+}
+
+type (
+	pruneResult struct {
+		Format    int              `json:"format"`
+		Compared  muppa.Comparison `json:"compared"`
+		Classes   []classResult    `json:"classes"`
+		Undecided []memberReason   `json:"undecided"`
+		Invalid   []memberReason   `json:"invalid"`
+		Stats     dedup.Stats      `json:"stats"`
+	}
+	classResult struct {
+		Members    []string `json:"members"`
+		Equivalent bool     `json:"equivalent"`
+	}
+	memberReason struct {
+		Name   string `json:"name"`
+		Reason string `json:"reason"`
+	}
+)
+
+func pruningJSON(p *muppa.Pruning) pruneResult {
+	r := pruneResult{folder.Format, p.Comparison, make([]classResult, len(p.Classes)), []memberReason{}, []memberReason{}, p.Stats}
+	for k, class := range p.Classes {
+		r.Classes[k] = classResult{names(p.Pool, class.Members), class.Equivalent}
+	}
+	for i, fate := range p.Fates {
+		if fate.Status == muppa.Undecided {
+			r.Undecided = append(r.Undecided, memberReason{p.Members[i].Name, advice(fate.Reason)})
+		} else if fate.Status == muppa.Invalid {
+			r.Invalid = append(r.Invalid, memberReason{p.Members[i].Name, advice(fate.Reason)})
+		}
+	}
+	return r
+}
+
+func names(p *muppa.Pool, members []int) []string {
+	list := make([]string, len(members))
+	for k, i := range members {
+		list[k] = p.Members[i].Name
+	}
+	return list
+}

@@ -1,0 +1,38 @@
+package examples
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"muppa/internal/folder"
+)
+
+// Write writes the examples to a folder and returns their paths. People edit
+// examples, so it writes nothing if one is there with other content.
+func Write(dir string) ([]string, error) {
+	entries, err := FS.ReadDir(".")
+	if err != nil {
+		return nil, err
+	}
+	paths, contents := make([]string, len(entries)), make([][]byte, len(entries))
+	for i, entry := range entries {
+		paths[i] = filepath.Join(dir, entry.Name())
+		if contents[i], err = FS.ReadFile(entry.Name()); err != nil {
+			return nil, err
+		}
+		if old, err := os.ReadFile(paths[i]); err == nil && !bytes.Equal(old, contents[i]) {
+			return nil, fmt.Errorf("%s is there already, with other content: choose another folder", paths[i])
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	for i, path := range paths {
+		if err := folder.WriteFile(path, contents[i]); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}

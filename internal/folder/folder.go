@@ -1,0 +1,270 @@
+// Package folder writes output folders that are safe to write again.
+//
+// A folder's manifest lists the files that muppa put there, and only those are
+// ever replaced or removed. While a run writes, it holds a lock and the manifest
+// is marked incomplete, so what a killed run leaves is never taken for a result,
+// and the next run cleans it up.
+package folder
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/gofrs/flock"
+
+	"muppa/internal/parallel"
+)
+
+// Format is the version of the manifest, and of every JSON result.
+const Format = 1
+
+const (
+	manifestName = "manifest.json"
+	ownPrefix    = ".muppa-" // of the lock and of files being written
+	lockName     = ownPrefix + "lock"
+	tool         = "muppa"
+)
+
+// A Manifest describes a folder.
+type Manifest struct {
+	Format     int      `json:"format"`
+	Tool       string   `json:"tool"`
+	Kind       string   `json:"kind"` // what the folder holds, such as "mutants"
+	Incomplete bool     `json:"incomplete,omitempty"`
+	Seed       *uint64  `json:"seed,omitempty"` // of a sample
+	Mutants    []Mutant `json:"mutants,omitzero"`
+	Files      []string `json:"files"`
+	Base       *Base    `json:"base,omitempty"`
+}
+
+// A Mutant is the file ID.xml.
+type Mutant struct {
+	ID          string `json:"id"`
+	Operator    string `json:"operator"`
+	Template    string `json:"template"`
+	Description string `json:"description"`
+}
+
+// Base is a copy of what the mutants were made from, so that the folder can be
+// moved and the model edited.
+type Base struct {
+	Name    string `json:"name"`
+	XML     string `json:"xml"`
+	Queries string `json:"queries,omitempty"` // the sibling .q file
+}
+
+// A File is one to write. Append adds its content to a buffer.
+type File struct {
+	Name   string
+	Append func(buffer []byte) ([]byte, error)
+}
+
+// Bytes returns a file with a content that is already known.
+func Bytes(name string, content []byte) File {
+	return File{name, func(buffer []byte) ([]byte, error) { return append(buffer, content...), nil }}
+}
+
+// Read returns the manifest of a folder, nil if muppa has not written one there.
+func Read(dir string) (*Manifest, error) {
+	path := filepath.Join(dir, manifestName)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var m Manifest
+	switch err := json.Unmarshal(data, &m); {
+	case err != nil && strings.Contains(string(data), `"`+tool+`"`):
+		return nil, fmt.Errorf("%s: the manifest is damaged: %w", path, err)
+	case err != nil || m.Tool != tool:
+		return nil, nil
+	case m.Format > Format:
+		return nil, fmt.Errorf("%s: format %d is from a later version of muppa", path, m.Format)
+	}
+	for _, name := range m.Files {
+		if !filepath.IsLocal(name) || name != filepath.Base(name) {
+			return nil, fmt.Errorf("%s: it lists %q, which is not a file of the folder", path, name)
+		}
+	}
+	return &m, nil
+}
+
+// Options steer [Write].
+type Options struct {
+	Inputs   []string // files that must not be replaced
+	Jobs     int
+	Progress func(done, total int)
+}
+
+// Write replaces the files of an earlier run by these. The manifest needs its Kind.
+func Write(ctx context.Context, dir string, m Manifest, files []File, o Options) error {
+	if err := Check(dir, m.Kind, o.Inputs); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	unlock, err := lock(dir)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	old, others, err := survey(dir, m.Kind, o.Inputs)
+	if err != nil {
+		return err
+	}
+	m.Format, m.Tool, m.Files = Format, tool, make([]string, len(files))
+	for i, f := range files {
+		if m.Files[i] = f.Name; others[strings.ToLower(f.Name)] {
+			return fmt.Errorf("%s is in the way, and muppa did not write it", filepath.Join(dir, f.Name))
+		}
+	}
+	during := Manifest{Format: Format, Tool: tool, Kind: m.Kind, Incomplete: true, Files: slices.Concat(old, m.Files)}
+	if err := during.write(dir); err != nil {
+		return err
+	}
+	if err := parallel.Each(ctx, o.Jobs, len(old), nil, func(_ *struct{}, i int) error {
+		return os.Remove(filepath.Join(dir, old[i]))
+	}); err != nil {
+		return err
+	}
+	if err := writeAll(ctx, dir, files, o); err != nil {
+		return err
+	}
+	return m.write(dir)
+}
+
+// Check says early whether [Write] would refuse a folder.
+func Check(dir, kind string, inputs []string) error {
+	_, _, err := survey(dir, kind, inputs)
+	return err
+}
+
+// survey returns the files in dir that an earlier run wrote, and the others in
+// lower case.
+func survey(dir, kind string, inputs []string) (own []string, others map[string]bool, err error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	m, err := Read(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	listed, others := map[string]bool{}, map[string]bool{}
+	if m != nil {
+		for _, name := range m.Files {
+			listed[name] = true
+		}
+	}
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case name == lockName, name == manifestName && m != nil, name == ".DS_Store":
+		case listed[name] || strings.HasPrefix(name, ownPrefix):
+			own = append(own, name)
+		default:
+			others[strings.ToLower(name)] = true
+		}
+	}
+	switch {
+	case m == nil && len(others) > 0:
+		return nil, nil, fmt.Errorf("%s is not empty, and muppa did not write it: choose another folder", dir)
+	case m != nil && m.Kind != kind:
+		return nil, nil, fmt.Errorf("%s holds %s, not %s: choose another folder", dir, m.Kind, kind)
+	}
+	return own, others, checkInputs(dir, listed, inputs)
+}
+
+func checkInputs(dir string, listed map[string]bool, inputs []string) error {
+	for _, input := range inputs {
+		input, _ = filepath.EvalSymlinks(input)
+		if name := filepath.Base(input); listed[name] && SameFile(input, filepath.Join(dir, name)) {
+			return fmt.Errorf("writing to %s would replace the input %s: choose another folder", dir, name)
+		}
+	}
+	return nil
+}
+
+// SameFile reports whether two paths lead to one file.
+func SameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+func lock(dir string) (unlock func(), err error) {
+	path := filepath.Join(dir, lockName)
+	l := flock.New(path)
+	locked, err := l.TryLock()
+	if err != nil {
+		return nil, err
+	}
+	// The run that held the lock may have removed its file in between.
+	if locked {
+		held, errHeld := l.Stat()
+		if current, err := os.Stat(path); errHeld != nil || err != nil || !os.SameFile(held, current) {
+			locked, _ = false, l.Unlock()
+		}
+	}
+	if !locked {
+		return nil, fmt.Errorf("another run of muppa is writing to %s", dir)
+	}
+	return func() {
+		_ = os.Remove(path) // where that fails, as on Windows, the file is harmless
+		_ = l.Unlock()
+	}, nil
+}
+
+func writeAll(ctx context.Context, dir string, files []File, o Options) error {
+	type writer struct {
+		buffer    []byte
+		temporary string
+	}
+	var writers atomic.Int32
+	return parallel.Each(ctx, o.Jobs, len(files), o.Progress, func(w *writer, i int) (err error) {
+		if w.temporary == "" {
+			w.temporary = filepath.Join(dir, ownPrefix+strconv.Itoa(int(writers.Add(1))))
+		}
+		if w.buffer, err = files[i].Append(w.buffer[:0]); err != nil {
+			return err
+		}
+		return replace(filepath.Join(dir, files[i].Name), w.temporary, w.buffer)
+	})
+}
+
+// replace makes a file appear whole or not at all.
+func replace(path, temporary string, content []byte) error {
+	if err := os.WriteFile(temporary, content, 0o666); err != nil {
+		_ = os.Remove(temporary)
+		if cause := (*fs.PathError)(nil); errors.As(err, &cause) {
+			cause.Path = path
+		}
+		return err
+	}
+	return os.Rename(temporary, path)
+}
+
+// WriteFile writes one file, whole or not at all.
+func WriteFile(path string, content []byte) error {
+	return replace(path, filepath.Join(filepath.Dir(path), ownPrefix+"file"+strconv.Itoa(os.Getpid())), content)
+}
+
+func (m *Manifest) write(dir string) error {
+	data, err := json.MarshalIndent(m, "", " ")
+	if err != nil {
+		return err
+	}
+	return WriteFile(filepath.Join(dir, manifestName), append(data, '\n'))
+}

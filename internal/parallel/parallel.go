@@ -1,0 +1,50 @@
+// Package parallel runs numbered jobs on a few workers.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Workers returns how many workers a --jobs setting stands for.
+func Workers(jobs int) int {
+	if jobs <= 0 {
+		return runtime.GOMAXPROCS(0)
+	}
+	return jobs
+}
+
+// Each calls do for the numbers from 0 up to n, each worker with a state of its
+// own. It stops at the first error, or when the context ends, and returns why.
+// Progress, unless nil, is called after each job, one call at a time.
+func Each[State any](ctx context.Context, jobs, n int, progress func(done, total int), do func(state *State, i int) error) error {
+	var next atomic.Int64
+	var mu sync.Mutex
+	done := 0
+	group, running := errgroup.WithContext(ctx)
+	for range min(Workers(jobs), n) {
+		group.Go(func() error {
+			var state State
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				if running.Err() != nil {
+					return context.Cause(running)
+				}
+				if err := do(&state, i); err != nil {
+					return err
+				}
+				if progress != nil {
+					mu.Lock()
+					done++
+					progress(done, n)
+					mu.Unlock()
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,134 @@
+package mutate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"muppa/internal/text"
+	"muppa/uppaal"
+	"muppa/uppaal/compile"
+	"muppa/uppaal/document"
+	"muppa/uppaal/syntax"
+)
+
+// A target is a template to mutate, or the declarations outside templates.
+type target struct {
+	*document.Template
+	model   *uppaal.Model
+	index   int // of the template; document.Global or document.SystemSection
+	options Options
+	slug    string
+	slugs   []string // of the locations
+	syncs   []*syntax.Sync
+
+	output  string        // the label that TAD adds
+	declare document.Edit // and what declares its channel
+}
+
+func newTargets(model *uppaal.Model, o Options) ([]*target, error) {
+	templates := model.Document.Templates
+	names := []string{"global", "system"}
+	for _, t := range templates {
+		names = append(names, t.Name)
+	}
+	if o.Template != "" && !slices.Contains(names[2:], o.Template) {
+		return nil, fmt.Errorf("the model has no template %q%s", o.Template, compile.Suggestion(o.Template, names[2:]))
+	}
+	var targets []*target
+	slugs := slugsOf(names)
+	for i, index := range [...]int{document.Global, document.SystemSection} {
+		targets = append(targets, &target{Template: &document.Template{}, model: model, index: index, options: o, slug: slugs[i]})
+	}
+	for i, t := range templates {
+		if t.Name == o.Template && !model.Instantiated(i) {
+			return nil, fmt.Errorf("the system line has no process of the template %q, so its mutants would change nothing", t.Name)
+		}
+		if model.Instantiated(i) && (o.Template == "" || t.Name == o.Template) {
+			targets = append(targets, newTarget(model, i, o, slugs[2+i]))
+		}
+	}
+	return targets, nil
+}
+
+func newTarget(model *uppaal.Model, index int, o Options, slug string) *target {
+	t := &target{Template: model.Document.Templates[index], model: model, index: index, options: o, slug: slug}
+	titles := make([]string, len(t.Locations))
+	for i := range t.Locations {
+		titles[i] = t.Locations[i].Title()
+	}
+	t.slugs, t.syncs = slugsOf(titles), make([]*syntax.Sync, len(t.Edges))
+	for i, e := range t.Edges {
+		t.syncs[i], _ = syntax.ParseSync(e.Sync) // the model has compiled
+	}
+	return t
+}
+
+// maxSlug keeps the id of a second-order mutant within a file name's 255 bytes.
+const maxSlug = 28
+
+// slugsOf returns names that are safe in a file name, and differ even where case
+// is ignored.
+func slugsOf(names []string) []string {
+	slugs, taken := make([]string, len(names)), map[string]bool{}
+	for i, name := range names {
+		slug := strings.Map(func(r rune) rune {
+			if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+				return r
+			}
+			return '_'
+		}, name)
+		if slug = slug[:min(len(slug), maxSlug)]; taken[strings.ToLower(slug)] {
+			slug += "." + strconv.Itoa(i+1)
+		}
+		slugs[i], taken[strings.ToLower(slug)] = slug, true
+	}
+	return slugs
+}
+
+// freshName returns a name, built on stem, that nothing in the model has.
+func (t *target) freshName(stem string) string {
+	name := stem
+	for n := 2; t.model.Document.Mentions(name); n++ {
+		name = stem + strconv.Itoa(n)
+	}
+	return name
+}
+
+func (t *target) muppaal() bool { return t.options.Sites == MuppaalSites }
+
+func (t *target) isInput(edge int) bool {
+	return t.syncs[edge] != nil && t.syncs[edge].Direction == "?"
+}
+
+func edgeID(edge int) string { return "e" + strconv.Itoa(edge+1) }
+
+// withEdge returns the change that alters a copy of an edge.
+func (t *target) withEdge(i int, alter func(*document.Edge)) document.Change {
+	e := t.Edges[i]
+	alter(&e)
+	return document.Change{Op: document.SetEdge, Template: t.index, Index: i, Edge: &e}
+}
+
+// edgeSite returns the site that alters one edge. Its id ends in suffix.
+func (t *target) edgeSite(i int, suffix, what string, alter func(*document.Edge)) site {
+	return site{edgeID(i) + suffix, t.EdgeTitle(i) + ": " + text.OneLine(what), document.Edit{t.withEdge(i, alter)}}
+}
+
+// locationSite returns the site that alters one location. Its id ends in suffix.
+func (t *target) locationSite(i int, suffix, what string, alter func(*document.Location)) site {
+	l := t.Locations[i]
+	alter(&l)
+	edit := document.Edit{{Op: document.SetLocation, Template: t.index, Index: i, Location: &l}}
+	return site{t.slugs[i] + suffix, "location " + l.Title() + ": " + text.OneLine(what), edit}
+}
+
+// eachEdge numbers the edges.
+func (t *target) eachEdge(at func(edge int) (site, bool)) sites { return sites{len(t.Edges), at} }
+
+// parseList parses a label of a model that has compiled.
+func parseList(label string) []*syntax.Expr {
+	list, _ := syntax.ParseList(label)
+	return list
+}

@@ -1,0 +1,112 @@
+package mutate
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"muppa/uppaal/compile"
+	"muppa/uppaal/document"
+	"muppa/uppaal/syntax"
+)
+
+// An assignment is a plain one in the update of an edge.
+type assignment struct {
+	*syntax.Expr
+	edge     int
+	list     []*syntax.Expr // the whole update
+	position int
+	kind     compile.Kind // of what is assigned
+	constant bool         // the value is a number or a named constant
+}
+
+func (t *target) assignments() (all []assignment) {
+	for i := range t.Edges {
+		n, list := t.namerFor(&t.Edges[i]), parseList(t.Edges[i].Update)
+		for position, e := range list {
+			if e.Kind == syntax.Assign && e.Text == "=" {
+				all = append(all, assignment{e, i, list, position, n.kindOf(e.X), n.isConstant(e.Y)})
+			}
+		}
+	}
+	return all
+}
+
+func (n namer) isConstant(e *syntax.Expr) bool {
+	if e = e.Bare(); e.Kind == syntax.Unary && e.Text == "-" {
+		e = e.X.Bare()
+	}
+	return e.Kind == syntax.Number ||
+		e.Kind == syntax.Name && !slices.Contains(n.shadowed, e.Text) && n.model.IsConstant(n.index, e.Text)
+}
+
+func (t *target) updateSite(a assignment, suffix, what, update string) site {
+	return t.edgeSite(a.edge, "-"+strconv.Itoa(a.position+1)+suffix, what, func(e *document.Edge) { e.Update = update })
+}
+
+func addResets(t *target) sites {
+	var clocks []string
+	note := func(e *syntax.Expr) {
+		if !slices.Contains(clocks, e.String()) {
+			clocks = append(clocks, e.String())
+		}
+	}
+	for _, c := range t.comparisons() {
+		for _, clock := range append(namer{target: t}.clocksIn(c.X), namer{target: t}.clocksIn(c.Y)...) {
+			note(clock)
+		}
+	}
+	set := map[[2]int]bool{}
+	for _, a := range t.assignments() {
+		if a.kind == compile.Clock {
+			note(a.X)
+			set[[2]int{a.edge, slices.Index(clocks, a.X.String())}] = true
+		}
+	}
+	slugs := slugsOf(clocks)
+	return grid(len(t.Edges), len(clocks), func(i, x int) (site, bool) {
+		reset := clocks[x] + " = 0"
+		return t.edgeSite(i, "-"+slugs[x], "add "+reset, func(e *document.Edge) {
+			end := syntax.CodeEnd(e.Update)
+			if end > 0 {
+				reset = ", " + reset
+			}
+			e.Update = e.Update[:end] + reset + e.Update[end:]
+		}), !set[[2]int{i, x}]
+	})
+}
+
+func removeResets(t *target) sites {
+	var found []site
+	for _, a := range t.assignments() {
+		if a.kind != compile.Clock {
+			continue
+		}
+		update, span := t.Edges[a.edge].Update, a.Span
+		if a.position > 0 {
+			span.Start = a.list[a.position-1].End
+		} else if len(a.list) > 1 {
+			span.End = a.list[1].Start
+		}
+		found = append(found, t.updateSite(a, "", "remove "+a.In(update), strings.TrimSpace(span.Replace(update, ""))))
+	}
+	return listed(found)
+}
+
+func shiftAssignedConstants(t *target) sites {
+	var found []site
+	for _, a := range t.assignments() {
+		if !a.constant || a.kind == compile.Bool || a.Y.Text == "true" || a.Y.Text == "false" {
+			continue
+		}
+		bothWays(func(by int64, suffix string) {
+			update := t.Edges[a.edge].Update
+			value := shifted(update, a.Y, by)
+			if a.kind != compile.Clock || value != "-1" {
+				what := a.In(update) + " becomes " + update[a.Start:a.Y.Start] + value
+				found = append(found, t.updateSite(a, suffix, what, a.Y.Replace(update, value)))
+			}
+		})
+	}
+	return listed(found)
+}

@@ -1,0 +1,94 @@
+package muppa
+
+import (
+	"context"
+
+	"muppa/internal/text"
+	"muppa/mutate"
+	"muppa/ta"
+	"muppa/uppaal/document"
+)
+
+// A Pool is a set of models to prune, ready to be compared.
+type Pool struct {
+	Base       *Model   // nil if unknown
+	BaseModel  ta.Model // the base with its readings
+	Members    []Member
+	Barren     []mutate.Barren // the operators that found no site
+	Comparison Comparison
+
+	requirements *requirements
+}
+
+// A Member is a mutant in memory, or a file.
+type Member struct {
+	Name        string // a mutant's id, or a file's name without .xml
+	Operator    string
+	Template    string
+	Description string
+
+	Path  string        // of a file
+	Edit  document.Edit // of a mutant in memory
+	Model ta.Model
+	Err   error // why a file cannot be compared
+}
+
+// Mutants makes the mutants of a model. Given a process, and no template in the
+// options, they are those of the process's template.
+func (m *Model) Mutants(ctx context.Context, process string, o mutate.Options) (*mutate.Result, error) {
+	if process != "" {
+		reading, err := Scope{Process: process}.reading(m)
+		if err != nil {
+			return nil, err
+		}
+		if o.Template == "" {
+			o.Template = m.Document.Templates[m.TemplateOf(reading.Process)].Name
+		}
+	}
+	return mutate.Generate(ctx, m.Model, o)
+}
+
+// Mutate returns the pool of a model's mutants, in memory.
+func (m *Model) Mutate(ctx context.Context, scope Scope, o mutate.Options) (*Pool, error) {
+	p, err := m.Pool(scope)
+	if err != nil {
+		return nil, err
+	}
+	made, err := m.Mutants(ctx, scope.Process, o)
+	if err != nil {
+		return nil, err
+	}
+	p.Members, p.Barren = make([]Member, len(made.Mutants)), made.Barren
+	for i, mutant := range made.Mutants {
+		p.Members[i] = Member{
+			Name: mutant.ID, Operator: mutant.Operator, Template: mutant.Template, Description: mutant.Description,
+			Edit: mutant.Edit, Model: ta.Model{Network: mutant.Network, Readings: p.BaseModel.Readings},
+		}
+	}
+	return p, nil
+}
+
+// Pool returns a pool with m as its base and no members. It fails if m is beyond
+// an exact analysis in this scope.
+func (m *Model) Pool(scope Scope) (*Pool, error) {
+	r, err := requirementsOf(m, scope)
+	if err != nil {
+		return nil, err
+	}
+	c := newComparer(r, []*Model{m})
+	base, err := c.model(m)
+	if err != nil {
+		return nil, err
+	}
+	return &Pool{Base: m, BaseModel: base, Comparison: c.describe(base), requirements: r}, nil
+}
+
+// AppendXML appends the file of a member to out.
+func (p *Pool) AppendXML(out []byte, member int) ([]byte, error) {
+	m := &p.Members[member]
+	if m.Path == "" {
+		return p.Base.Append(out, m.Edit)
+	}
+	data, err := text.ReadFile(m.Path)
+	return append(out, data...), err
+}

@@ -1,0 +1,199 @@
+package muppa
+
+import (
+	"context"
+	"slices"
+
+	"muppa/internal/parallel"
+	"muppa/ta"
+	"muppa/uppaal"
+	"muppa/uppaal/compile"
+)
+
+// ReadOptions steer [ReadPool].
+type ReadOptions struct {
+	Base     string // the model that the files are mutants of; a folder from muppa knows it
+	Jobs     int
+	Progress func(done, total int)
+}
+
+// ReadPool reads a pool from files and folders. A file that cannot be compared
+// does not stop it: its member has an Err. So has every file that is left when
+// the context ends.
+func ReadPool(ctx context.Context, paths []string, scope Scope, o ReadOptions) (*Pool, error) {
+	l, err := listFiles(paths, o.Base == "")
+	if err != nil {
+		return nil, err
+	}
+	l.dropRepeats()
+	return l.read(ctx, scope, o)
+}
+
+// A reader loads files batch by batch, and keeps of each only how it differs from
+// the others.
+type reader struct {
+	*listing
+	ReadOptions
+	loader       uppaal.Loader
+	requirements *requirements
+	origin       *ta.Network
+	declarations map[compile.Declarations]*Model // the first model with each
+	distinct     []*Model
+	loaded       []loaded
+}
+
+// loaded is what is needed of a file once the whole pool is known.
+type loaded struct {
+	like              *Model // one with the same declarations
+	unsupportedClosed error
+}
+
+const (
+	batchSize     = 512
+	consensusSize = 15
+)
+
+func (l *listing) read(ctx context.Context, scope Scope, o ReadOptions) (*Pool, error) {
+	r := &reader{listing: l, ReadOptions: o, requirements: newRequirements(scope), declarations: map[compile.Declarations]*Model{}}
+	base, err := l.loadBase(&r.loader, o.Base)
+	if err != nil {
+		return nil, err
+	}
+	l.name()
+	if r.loaded = make([]loaded, len(l.members)); base != nil {
+		if r.requirements, err = requirementsOf(base, scope); err != nil {
+			return nil, err
+		}
+		r.origin = base.Network
+		r.representative(base)
+	}
+	for start := 0; start < len(l.members); start += batchSize {
+		r.readBatch(ctx, start, l.members[start:min(start+batchSize, len(l.members))], base == nil)
+	}
+	return r.pool(base)
+}
+
+func (r *reader) representative(m *Model) *Model {
+	if r.declarations[m.Declarations()] == nil {
+		r.declarations[m.Declarations()], r.distinct = m, append(r.distinct, m)
+	}
+	return r.declarations[m.Declarations()]
+}
+
+func (r *reader) readBatch(ctx context.Context, start int, members []Member, ownQueries bool) {
+	models := make([]*Model, len(members))
+	progress := func(done, _ int) {
+		if r.Progress != nil {
+			r.Progress(start+done, len(r.members))
+		}
+	}
+	stopped := parallel.Each(ctx, r.Jobs, len(members), progress, func(_ *struct{}, i int) error {
+		if models[i], members[i].Err = r.load(members[i].Path, ownQueries); models[i] != nil && r.origin != nil {
+			members[i].Model.Network = models[i].Network.Rebase(r.origin)
+		}
+		return nil
+	})
+	if r.origin == nil {
+		r.origin = consensus(models)
+	}
+	for i, m := range models {
+		member := &members[i]
+		if m == nil {
+			if member.Err == nil {
+				member.Err = unread{stopped}
+			}
+			continue
+		}
+		if member.Model.Network == nil {
+			member.Model.Network = m.Network.Rebase(r.origin)
+		}
+		if ownQueries {
+			r.requirements.addOwn(m)
+		}
+		r.loaded[start+i] = loaded{r.representative(m), m.Unsupported(&ta.Reading{})}
+	}
+}
+
+// unread is the error of a file that the run did not get to.
+type unread struct{ error }
+
+func (u unread) Unwrap() error { return u.error }
+
+func (r *reader) load(path string, ownQueries bool) (*Model, error) {
+	m, err := load(&r.loader, path, ownQueries && !r.noSibling[path])
+	if err != nil {
+		return nil, err
+	}
+	reading, err := r.requirements.scope.reading(m)
+	if err == nil {
+		err = m.Unsupported(reading)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// consensus returns what some of the models, spread over all, have in common.
+func consensus(models []*Model) *ta.Network {
+	models = slices.DeleteFunc(slices.Clone(models), func(m *Model) bool { return m == nil })
+	if len(models) == 0 {
+		return nil
+	}
+	if len(models) <= 2 {
+		return models[0].Network
+	}
+	var samples []*ta.Network
+	for i := 0; i < len(models); i += 1 + len(models)/consensusSize {
+		samples = append(samples, models[i].Network)
+	}
+	return ta.Consensus(samples)
+}
+
+func (r *reader) pool(base *Model) (*Pool, error) {
+	p := &Pool{Base: base, Members: r.members, requirements: r.requirements}
+	if len(r.distinct) == 0 {
+		p.Comparison.Observed = []string{}
+		return p, nil
+	}
+	if base == nil {
+		if err := r.addScope(); err != nil {
+			return nil, err
+		}
+	}
+	c := newComparer(r.requirements, r.distinct)
+	first, err := c.model(r.distinct[0])
+	if base != nil {
+		if p.BaseModel = first; err != nil {
+			return nil, err
+		}
+	}
+	p.Comparison = c.describe(first)
+	for i, l := range r.loaded {
+		if member := &p.Members[i]; member.Err == nil {
+			if member.Model.Readings, member.Err = c.readingsOf(l.like); c.both {
+				member.Err = l.unsupportedClosed
+			}
+		}
+	}
+	return p, nil
+}
+
+// maxScopeTries is how many files are asked for the names that the user has given.
+const maxScopeTries = 16
+
+// addScope resolves what the user has named against the first model that has it
+// all, since a mutant may lack a location.
+func (r *reader) addScope() error {
+	scope, m := r.requirements.scope, r.distinct[0]
+	err := newRequirements(scope).addScope(m)
+	for i := 0; err != nil && i < len(r.members); i += 1 + len(r.members)/maxScopeTries {
+		if other, _ := r.load(r.members[i].Path, false); other != nil && newRequirements(scope).addScope(other) == nil {
+			m, err = other, nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return r.requirements.addScope(m)
+}

@@ -1,0 +1,167 @@
+package muppa
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"muppa/internal/text"
+	"muppa/internal/verify"
+	"muppa/ta"
+	"muppa/uppaal/compile"
+	"muppa/uppaal/syntax"
+)
+
+// A requirement is a query, a CDL property or a CDL assertion.
+type requirement struct {
+	verify.Requirement
+	name     string
+	query    bool   // it speaks of the closed system
+	resolved bool   // its atoms are observed
+	skipped  string // why it is not checked
+}
+
+// requirements are all that is asked of a pool, in terms that fit any member.
+type requirements struct {
+	scope    Scope
+	list     []*requirement
+	queries  map[string]*requirement
+	atoms    compile.Atoms
+	events   []event
+	warnings []string
+}
+
+func newRequirements(scope Scope) *requirements {
+	return &requirements{scope: scope, queries: map[string]*requirement{}}
+}
+
+// requirementsOf returns those of one model and of the scope.
+func requirementsOf(m *Model, scope Scope) (*requirements, error) {
+	r := newRequirements(scope)
+	r.addOwn(m)
+	return r, r.addScope(m)
+}
+
+// addOwn adds the queries in a model and its sibling file, skipping stale ones.
+func (r *requirements) addOwn(m *Model) {
+	for _, query := range m.Document.Queries {
+		if !syntax.IsBlank(query) {
+			_ = r.addQuery(m, compile.Source{File: m.Document.Path, Text: query}) // noted as skipped
+		}
+	}
+	_ = r.addFile(m, m.sibling)
+}
+
+// addScope adds what the user has named, where any fault is an error.
+func (r *requirements) addScope(m *Model) error {
+	var errs []error
+	for _, path := range r.scope.Queries {
+		content, err := text.Read(path)
+		errs = append(errs, err, r.addFile(m, queryFile{path, content}))
+	}
+	for _, path := range r.scope.CDL {
+		errs = append(errs, r.addCDL(m, path))
+	}
+	for _, e := range r.scope.Observe {
+		source := compile.Source{File: m.Document.Path, Place: "--observe", Text: e}
+		errs = append(errs, m.Resolve(source, &r.atoms, func(res *compile.Resolver) { res.Whole(res.Expr(e)) }))
+	}
+	return errors.Join(errs...)
+}
+
+// maxQueryErrors is how many faults of a file are shown.
+const maxQueryErrors = 20
+
+func (r *requirements) addFile(m *Model, f queryFile) error {
+	var errs []error
+	line, read := 0, 0
+	for _, span := range syntax.SplitQueries(f.text) {
+		line, read = line+strings.Count(f.text[read:span.Start], "\n"), span.Start
+		column := len([]rune(f.text[strings.LastIndexByte(f.text[:read], '\n')+1 : read]))
+		if err := r.addQuery(m, compile.Source{File: f.path, Text: span.In(f.text), Line: line, Column: column}); err != nil {
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs[:min(len(errs), maxQueryErrors)]...)
+}
+
+// addQuery adds a query, once. If it does not resolve, it stands as skipped unless
+// it does in another model.
+func (r *requirements) addQuery(m *Model, source compile.Source) error {
+	name := syntax.Fold(source.Text)
+	q := r.queries[name]
+	if q == nil {
+		q = &requirement{name: name, query: true}
+		r.list, r.queries[name] = append(r.list, q), q
+	} else if q.resolved || q.skipped == otherEngine {
+		return nil
+	}
+	err := m.Resolve(source, &r.atoms, func(res *compile.Resolver) { q.resolve(res, res.Query(source.Text)) })
+	var fault *compile.Error
+	var unsupported *compile.Unsupported
+	if errors.As(err, &fault) {
+		q.resolved, q.skipped = false, fault.Cause
+	} else if errors.As(err, &unsupported) {
+		q.resolved, q.skipped = false, "it uses "+unsupported.Use.Cause
+	}
+	return err
+}
+
+const otherEngine = "it is for another engine"
+
+func (q *requirement) resolve(res *compile.Resolver, query *syntax.Query) {
+	if query.Kind == syntax.OtherEngine {
+		q.skipped = otherEngine
+		return
+	}
+	q.resolved, q.skipped = true, ""
+	if query.P != nil {
+		q.P = res.Formula(query.P)
+	}
+	if query.Q != nil {
+		q.Q = res.Formula(query.Q)
+	}
+	for _, value := range query.Values {
+		if !res.Timed(value) {
+			res.Whole(value)
+		}
+	}
+	if query.Kind == syntax.Extremum {
+		q.skipped = "it asks for a value, not a verdict"
+		return
+	}
+	q.Kind = [...]verify.Kind{
+		syntax.Possibly: verify.Possibly, syntax.Invariantly: verify.Invariantly, syntax.PotentiallyAlways: verify.PotentiallyAlways,
+		syntax.Eventually: verify.Eventually, syntax.LeadsTo: verify.LeadsTo,
+	}[query.Kind]
+}
+
+func (r *requirements) hasQueries() bool {
+	return slices.ContainsFunc(r.list, func(q *requirement) bool { return q.query && q.resolved })
+}
+
+// reading returns the reading under which a model is compared first, with nothing
+// observed yet.
+func (s Scope) reading(m *Model) (*ta.Reading, error) {
+	if s.Process == "" {
+		return &ta.Reading{Open: m.Network.Processes() == 1}, nil
+	}
+	process, err := m.Process(s.Process)
+	if err != nil {
+		return nil, &compile.Error{File: m.Document.Path, Place: "--process", Cause: err.Error()}
+	}
+	return &ta.Reading{Open: true, Process: process}, nil
+}
+
+// observing returns a reading that sees all that the requirements speak of.
+func (r *requirements) observing(m *Model, like ta.Reading) *ta.Reading {
+	like.Observations = m.Observations(&r.atoms)
+	for _, e := range r.events {
+		like.Events = append(like.Events, e.in(m))
+	}
+	return &like
+}
+
+func closed(r *ta.Reading) *ta.Reading {
+	return &ta.Reading{Observations: r.Observations, Events: r.Events}
+}
