@@ -51,6 +51,9 @@ func commands() []commandEntry {
 		{"check", "Decide whether two models are strongly timed bisimilar.", &checkCommand{}},
 		{"verify", "Check queries and CDL properties.", &verifyCommand{}},
 		{"score", "Show which mutants the requirements and traces kill.", &scoreCommand{}},
+		{"testgen", "Write a small suite of timed traces that kills the kept mutants.", &testgenCommand{}},
+		{"export", "Write a model, or a CDL observer, for another tool.", &exportCommand{}},
+		{"experiment", "Time the pruning strategies, as the paper does.", &experimentCommand{}},
 		{"example", "Write the example models and their requirements to a folder.", &exampleCommand{}},
 	}
 }

@@ -16,7 +16,9 @@ type pruneCommand struct {
 	Inputs   []string      `arg:"" help:"One model to mutate in memory, or folders and files to prune." name:"input"`
 	Base     string        `help:"The model that the files are mutants of. A folder from mutate knows it." placeholder:"MODEL"`
 	Output   string        `help:"Write the kept mutants and a CSV with a row for each mutant to this folder." short:"o" placeholder:"DIR"`
-	Strategy string        `help:"How to find the classes: ${enum}." enum:"split,parallel-ti,parallel,sequential" default:"split"`
+	Strategy string        `help:"How to find the classes: split (default), parallel-ti (default with --checker), parallel or sequential." enum:"split,parallel-ti,parallel,sequential," default:""`
+	Checker  checkerFlag   `embed:""`
+	Report   reportFlag    `embed:""`
 	Scope    scopeFlags    `embed:""`
 	Mutation mutationFlags `embed:""`
 	Work     workFlags     `embed:""`
@@ -39,7 +41,13 @@ func (c *pruneCommand) run(s *session) (status, error) {
 	if err != nil {
 		return badInput, err
 	}
-	pruning, err := prune(s, pool, c.Work, dedup.Options{Strategy: dedup.Strategy(c.Strategy)})
+	o := dedup.Options{Strategy: dedup.Strategy(c.Strategy)}
+	release, err := c.Checker.attach(pool, &o)
+	if err != nil {
+		return badInput, err
+	}
+	defer release()
+	pruning, err := prune(s, pool, c.Work, o)
 	if err != nil {
 		return badInput, err
 	}
@@ -50,6 +58,9 @@ func (c *pruneCommand) run(s *session) (status, error) {
 	}
 	if err == nil && c.Output != "" {
 		err = pruning.Write(s.finishing(), c.Output, c.Work.work(s, "writing"))
+	}
+	if err == nil {
+		err = c.Report.write(s, pruning, nil, c.Work)
 	}
 	return s.pruningStatus(pruning), err
 }

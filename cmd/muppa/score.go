@@ -16,6 +16,7 @@ import (
 type scoreCommand struct {
 	Model    string        `arg:"" help:"A UPPAAL model (.xml)."`
 	MinScore share         `help:"Exit with status 1 below this score, such as 0.8 or 80%." placeholder:"P"`
+	Report   reportFlag    `embed:""`
 	Scope    scopeFlags    `embed:""`
 	Mutation mutationFlags `embed:""`
 	Work     workFlags     `embed:""`
@@ -67,6 +68,9 @@ func (c *scoreCommand) run(s *session) (status, error) {
 		err = printJSON(s, scoreJSON(score))
 	} else {
 		s.printScore(score)
+	}
+	if err == nil {
+		err = c.Report.write(s, pruning, score, c.Work)
 	}
 	result := s.pruningStatus(pruning)
 	if score.Value() < float64(c.MinScore) {

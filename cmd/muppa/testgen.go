@@ -1,0 +1,7 @@
+package main
+
+import "errors"
+
+type testgenCommand struct{}
+
+func (*testgenCommand) run(*session) (status, error) { return badInput, errors.ErrUnsupported }
