@@ -63,7 +63,7 @@ class Figure {
     this.frame = svg("svg", { role: "img" }, this.canvas);
     this.legend = html("span", { class: "legend" });
     const tool = (text, key, title) => html("button", { title: `${title} (${key})`, click: () => this.press(key) }, text);
-    this.editTool = tool("Edit", "e", "Zoom to the edit");
+    this.editTool = tool("Focus", "e", "Zoom to the edit");
     const names = deltas.map(delta => html("option", {}, data.automata[delta.automaton].name));
     this.element = html("figure", {},
       html("div", { class: "tools" },
@@ -85,7 +85,12 @@ class Figure {
     this.frame.setAttribute("aria-label", `The template ${scene.name}`);
     this.canvas.replaceChildren();
     fill(this.canvas, {}, picture(scene));
-    if (this.scaleFor(this.whole) >= legibleScale) this.fit(this.whole);
+    this.reset();
+  }
+
+  // reset shows the whole, or the edit if the whole would be too small to read.
+  reset() {
+    if (this.edit === this.whole || this.scaleFor(this.whole) >= legibleScale) this.fit(this.whole);
     else this.fit(this.edit, 0.9);
   }
 
@@ -127,7 +132,7 @@ class Figure {
     fill(this.frame, {
       pointerdown: event => {
         grip = [event.clientX - this.x, event.clientY - this.y];
-        if (event.isTrusted) this.frame.setPointerCapture(event.pointerId);
+        this.frame.setPointerCapture(event.pointerId);
       },
       pointermove: event => grip && this.moveTo(event.clientX - grip[0], event.clientY - grip[1], this.scale),
       pointerup: () => grip = undefined,

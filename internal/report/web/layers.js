@@ -3,7 +3,7 @@
 // crosses, and one of those holds its labels. So no two labels overlap, and loops and
 // parallel edges fan out.
 
-const slotGap = 16, rowGap = 26, loopWidth = 22;
+const slotGap = 16, rowGap = 26, loopWidth = 34, labelGap = 9;
 const maxSpan = 40; // rows; a longer edge goes straight, or slots would be quadratic in number
 
 function layOutInLayers(scene) {
@@ -20,7 +20,7 @@ function layOutInLayers(scene) {
   const chains = scene.edges.map(edge => {
     const from = slots.get(edge.source), to = slots.get(edge.target), down = to.row >= from.row ? 1 : -1;
     const left = from === to ? loopWidth : 2;
-    const chain = [addSlot(from.row + down, left, 8 + blockWidth(edge.labels), Math.max(lineHeight, blockHeight(edge.labels)))];
+    const chain = [addSlot(from.row + down, left, labelGap + blockWidth(edge.labels), Math.max(lineHeight, blockHeight(edge.labels)))];
     if (from.row !== to.row && Math.abs(to.row - from.row) <= maxSpan) {
       for (let row = from.row + 2 * down; row !== to.row; row += down) chain.push(addSlot(row, 0, 0, 0));
     }
@@ -41,13 +41,19 @@ function layOutInLayers(scene) {
     const [{ x, top, bottom }] = chains[i], rise = edge.source.at[1] - edge.target.at[1];
     edge.smooth = true;
     if (rise !== 0) {
-      edge.bends = chains[i].flatMap(s => (rise < 0 ? [s.top, s.bottom] : [s.bottom, s.top]).map(y => [s.x, y]));
-      stack(edge.labels, [x + 6, (top + bottom - blockHeight(edge.labels)) / 2]);
+      const besideLabels = rise < 0 ? [[x, top], [x, bottom]] : [[x, bottom], [x, top]];
+      edge.bends = [...besideLabels, ...chains[i].slice(1).map(slot => [slot.x, (slot.top + slot.bottom) / 2])];
+      stack(edge.labels, [x + labelGap, (top + bottom - blockHeight(edge.labels)) / 2]);
     } else {
-      edge.bends = edge.source === edge.target ? [[x - loopWidth, top + lineHeight], [x + 4, top + lineHeight]] : [[x, top + 4]];
-      stack(edge.labels, [x + 6, top]);
+      edge.bends = edge.source === edge.target ? loopTowards(edge.source.at, [x - loopWidth / 3, top + 10]) : [[x, top + 4]];
+      stack(edge.labels, [x + labelGap, top]);
     }
   });
+}
+
+// loopTowards returns the bends of a loop from a location to a tip.
+function loopTowards(at, tip) {
+  return [-1, 1].map(side => polar(tip, bearing(at, tip) + side * Math.PI / 2, loopWidth / 2));
 }
 
 // depthsOf searches breadth first. An edit's new edges come last, so that they move little.

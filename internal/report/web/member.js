@@ -37,13 +37,12 @@ function fateSection(member) {
 
 function editSection(deltas, lines) {
   const items = deltas.map(sceneOf).flatMap(scene => scene.standalone
-    ? [() => html("li", {}, `Template ${scene.name} has little in common with it, and is drawn without marks.`)]
+    ? [() => html("li", {}, `Template ${scene.name} is mostly its own, so it is drawn without marks.`)]
     : [...scene.locations, ...scene.edges].filter(part => part.mark && !part.isTrace).map(part => () => partItem(scene, part)));
   for (const place of new Set(lines.map(line => line.place))) {
     items.push(() => html("li", {}, place, lineDiff(lines.filter(line => line.place === place))));
   }
-  const isPlain = data.reference.kind === "base" && deltas.every(delta => delta.automaton < data.reference.size);
-  return section(isPlain ? "Edit" : `Against ${referenceTitle}`,
+  return section("Edit", data.reference.kind !== "base" && faint(`Against ${referenceTitle}.`),
     items.length ? longList(items, item => item(), html("ul", { class: "edit" })) : faint("Its templates and declarations are the same."));
 }
 
@@ -73,12 +72,15 @@ function lineDiff(lines) {
 function witnessSection(member) {
   const owner = member.status === "duplicate" ? member.peers[0] : member, { witness } = owner;
   if (!witness) return owner.noWitness && section("Witness", faint(`None is known: ${owner.noWitness}.`));
-  const names = ["the base", owner === member ? "the mutant" : owner.name];
   const reading = data.compared.open && data.compared.closed && (witness.open ? `With ${data.compared.open} alone and open.` : "In the whole system.");
   return section("Witness",
-    html("p", {}, "Only ", html("b", {}, names[witness.holder]), ` can do this; ${names[1 - witness.holder]} cannot. `, reading),
+    html("p", {}, "Only ", html("b", {}, witness.holder ? "the mutant" : "the base"), " can do this. ", reading),
+    owner !== member && witness.holder === 1 && faint(`The edges are those of ${owner.name}.`),
     timeline(witness));
 }
+
+// moves splits a step's edges by process. A comma may also be one between a process's arguments.
+const moves = (edges = "") => edges.replaceAll(" -> ", " → ").split(/, (?![^(]*\))/);
 
 function timeline({ steps, then }) {
   const items = [];
@@ -88,7 +90,7 @@ function timeline({ steps, then }) {
     now += parseTime(delay);
     if (omitted) add("gap", "", `${plural(omitted, "step")} left out`);
     else if (delay !== "0") add("wait", !action && !then && i === steps.length - 1 && timeText(now), `wait ${delay}`);
-    if (action) add("action", timeText(now), html("code", {}, action), html("small", {}, edges?.replaceAll(" -> ", " → ")));
+    if (action) add("action", timeText(now), html("code", {}, action), moves(edges).map(move => html("small", {}, move)));
   });
   if (then) add("then", timeText(now), html("small", {}, "be in a state where"), html("code", {}, then));
   return html("ol", { class: "timeline" }, items);

@@ -113,7 +113,10 @@ function start() {
   for (const input of Object.values(filters)) input.addEventListener("input", applyFilters);
   byId("clear").addEventListener("click", () => setFilters({}));
   byId("list").addEventListener("scroll", drawRows);
-  addEventListener("resize", drawRows);
+  addEventListener("resize", () => {
+    drawRows();
+    figure?.reset();
+  });
   addEventListener("keydown", press);
   addEventListener("hashchange", () => memberInAddress() !== chosen && show(memberInAddress()));
   applyFilters();

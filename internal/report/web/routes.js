@@ -57,9 +57,10 @@ function bows(a, b, count) {
 }
 
 // loopAt returns the bends of a loop on the side of a location where it has most room.
-function loopAt({ at }, spokes) {
+function loopAt({ at, labels }, spokes) {
+  const taken = [...spokes, ...labels.filter(label => label.at).map(({ at: [x, y], width, height }) => bearing(at, [x + width / 2, y + height / 2]))];
   const sides = Array.from({ length: 12 }, (_, i) => (i - 3) * Math.PI / 6);
-  const angle = cheapest(sides, side => sum(spokes.map(spoke => Math.exp(4 * Math.cos(side - spoke)))));
+  const angle = cheapest(sides, side => sum(taken.map(other => Math.exp(4 * Math.cos(side - other)))));
   const length = 62 + 2 * spokes.length;
   return [polar(at, angle - 0.36, length), polar(at, angle + 0.36, length)];
 }

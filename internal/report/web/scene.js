@@ -68,7 +68,7 @@ function wordDiff(before, after) {
   return [
     { text: a.slice(0, start).join("") },
     { text: lost, mark: "removed" },
-    { text: lost && gained && " " },
+    { text: lost && gained && "→" },
     { text: gained, mark: "added" },
     { text: a.slice(a.length - end).join("") },
   ].filter(run => run.text);
