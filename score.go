@@ -11,18 +11,20 @@ import (
 	"muppa/ta"
 )
 
-// A Score says which of the kept mutants the requirements catch.
+// A Score says which of the kept mutants the requirements and traces catch.
 type Score struct {
 	*Pruning
 	Baseline *Verification // the verdicts that a mutant's are compared with
-	Killers  []Killer
-	Outcomes []Outcome // by member
+	Killers  []Killer      // the requirements, then the traces
+	Outcomes []Outcome     // by member
+	Warnings []string      // about the traces
 }
 
-// A Killer is a requirement with the members that it kills.
+// A Killer is a requirement or a trace, with the members that it kills.
 type Killer struct {
 	Name  string
 	Kills []int
+	Trace *TraceAnswer // nil for a requirement
 }
 
 // An Outcome is what became of one member in a score.
@@ -37,35 +39,33 @@ type Outcome struct {
 // ScoreOptions steer [Pruning.Score].
 type ScoreOptions struct {
 	Work
+	Traces     []Trace
+	TracesOnly bool // check no requirement; pruning has still observed them
 }
 
-// Score checks the requirements on each kept mutant of a pool from [Model.Mutate].
-// One kills a mutant if both its verdicts, there and on the base, are decided and
-// they differ.
+// Score checks the requirements and runs the traces on each kept mutant of a pool
+// from [Model.Mutate]. One kills a mutant if both its answers, there and on the
+// base, are decided and they differ.
 func (p *Pruning) Score(ctx context.Context, o ScoreOptions) (*Score, error) {
-	if p.Base == nil || slices.ContainsFunc(p.Members, func(m Member) bool { return m.Path != "" }) {
+	if !p.inMemory() {
 		return nil, errors.New("a score needs the mutants of one model, made in memory")
 	}
-	plan, err := p.requirements.plan(p.Base)
-	if err != nil {
-		return nil, err
-	}
-	s := &Score{Pruning: p, Outcomes: make([]Outcome, len(p.Members))}
-	s.Baseline = plan.verify(ctx, new(ta.Cache), p.BaseModel.Network, verify.Options{Budget: o.Budget, TimeLock: true})
+	s := &Score{Pruning: p, Baseline: &Verification{Warnings: p.Comparison.Warnings}, Outcomes: make([]Outcome, len(p.Members))}
 	for i, fate := range p.Fates {
 		if s.Outcomes[i] = (Outcome{Status: fate.Status, Reason: fate.Reason}); fate.IsKept() {
-			s.Outcomes[i].Status = Undecided
+			s.Outcomes[i] = Outcome{Status: Survived}
 		}
 	}
-	kept, budget := p.Kept(), o.budget()
-	stopped := parallel.Each(ctx, o.Jobs, len(kept), o.Progress, func(cache *ta.Cache, k int) error {
-		if cache.Bytes() > budget.Memory/4 {
-			*cache = ta.Cache{}
+	if len(o.Traces) > 0 {
+		if err := s.runTraces(ctx, o.Traces, o.Work); err != nil {
+			return nil, err
 		}
-		s.Outcomes[kept[k]] = s.judge(ctx, plan, cache, p.Members[kept[k]].Model.Network, budget)
-		return nil
-	})
-	s.collect(stopped)
+	}
+	if !o.TracesOnly && (len(o.Traces) == 0 || p.HasRequirements()) {
+		if err := s.checkRequirements(ctx, o.Work); err != nil {
+			return nil, err
+		}
+	}
 	survivors := s.With(Survived)
 	for k, d := range p.Differences(ctx, survivors, o.Work) {
 		s.Outcomes[survivors[k]].Difference = d
@@ -73,11 +73,63 @@ func (p *Pruning) Score(ctx context.Context, o ScoreOptions) (*Score, error) {
 	return s, nil
 }
 
-func (s *Score) judge(ctx context.Context, plan *plan, cache *ta.Cache, network *ta.Network, budget stbe.Budget) Outcome {
-	o := Outcome{Status: Survived}
-	if !slices.ContainsFunc(s.Baseline.Answers, func(a Answer) bool { return a.Verdict != verify.Skipped }) {
-		return o
+// inMemory reports whether the pool is from [Model.Mutate].
+func (p *Pool) inMemory() bool {
+	return p.Base != nil && !slices.ContainsFunc(p.Members, func(m Member) bool { return m.Path != "" })
+}
+
+// kill records a kill, which settles the outcome whatever else is undecided.
+func (o *Outcome) kill(by string) {
+	o.Status, o.Reason, o.KilledBy = Killed, nil, append(o.KilledBy, by)
+}
+
+// doubt records why an answer is missing, if it is.
+func (o *Outcome) doubt(reason error) {
+	if reason != nil && o.Status != Killed {
+		o.Status, o.Reason = Undecided, reason
 	}
+}
+
+func (s *Score) checkRequirements(ctx context.Context, w Work) error {
+	plan, err := s.requirements.plan(s.Base)
+	if err != nil {
+		return err
+	}
+	s.Baseline = plan.verify(ctx, new(ta.Cache), s.BaseModel.Network, verify.Options{Budget: w.Budget, TimeLock: true})
+	kept, budget := s.Kept(), w.budget()
+	kills, judged := make([][]int, len(kept)), make([]bool, len(kept))
+	stopped := parallel.Each(ctx, w.Jobs, len(kept), w.Progress, func(cache *ta.Cache, k int) error {
+		if cache.Bytes() > budget.Memory/4 {
+			*cache = ta.Cache{}
+		}
+		kills[k], judged[k] = s.judge(ctx, plan, cache, kept[k], budget), true
+		return nil
+	})
+	byAnswer := make([][]int, len(s.Baseline.Answers))
+	for k, i := range kept {
+		if !judged[k] {
+			s.Outcomes[i].doubt(stopped)
+		}
+		for _, a := range kills[k] {
+			byAnswer[a] = append(byAnswer[a], i)
+		}
+	}
+	var killers []Killer
+	for a, answer := range s.Baseline.Answers {
+		if answer.Verdict != verify.Skipped {
+			killers = append(killers, Killer{Name: answer.Requirement, Kills: byAnswer[a]})
+		}
+	}
+	s.Killers = append(killers, s.Killers...)
+	return nil
+}
+
+// judge checks the requirements on a member, and returns those that kill it.
+func (s *Score) judge(ctx context.Context, plan *plan, cache *ta.Cache, member int, budget stbe.Budget) (killers []int) {
+	if !slices.ContainsFunc(s.Baseline.Answers, func(a Answer) bool { return a.Verdict != verify.Skipped }) {
+		return nil
+	}
+	o, network := &s.Outcomes[member], s.Members[member].Model.Network
 	decided := slices.ContainsFunc(s.Baseline.Answers, func(a Answer) bool { return a.Verdict != verify.Skipped && a.Verdict != verify.Undecided })
 	mutant := s.Baseline // with nothing decided on the base, nothing can kill
 	if decided {
@@ -86,19 +138,18 @@ func (s *Score) judge(ctx context.Context, plan *plan, cache *ta.Cache, network 
 	for i, a := range mutant.Answers {
 		switch base := s.Baseline.Answers[i]; {
 		case base.Verdict == verify.Undecided:
-			o.Status, o.Reason = Undecided, base.Reason
+			o.doubt(base.Reason)
 		case a.Verdict == verify.Undecided:
-			o.Status, o.Reason = Undecided, a.Reason
+			o.doubt(a.Reason)
 		case a.Verdict != base.Verdict:
-			o.KilledBy = append(o.KilledBy, a.Requirement)
+			o.kill(a.Requirement)
+			killers = append(killers, i)
 		}
 	}
-	if o.KilledBy != nil {
-		o.Status, o.Reason = Killed, nil
-	} else if o.Status == Survived {
+	if o.Status == Survived {
 		o.TimeLock = plan.addsTimeLock(ctx, cache, network, budget, s.Baseline)
 	}
-	return o
+	return killers
 }
 
 // addsTimeLock reports whether a network can stop time under a reading in which
@@ -108,25 +159,6 @@ func (p *plan) addsTimeLock(ctx context.Context, cache *ta.Cache, network *ta.Ne
 		return !slices.ContainsFunc(base.TimeLocks, func(l TimeLock) bool { return l.Open == pass.reading.Open }) &&
 			verify.Check(ctx, cache.System(network, pass.reading), nil, verify.Options{Budget: budget, TimeLock: true}).TimeLock.Verdict == verify.Violated
 	})
-}
-
-// collect lists what each requirement kills.
-func (s *Score) collect(stopped error) {
-	positions := map[string]int{}
-	for _, a := range s.Baseline.Answers {
-		if a.Verdict != verify.Skipped {
-			positions[a.Requirement], s.Killers = len(s.Killers), append(s.Killers, Killer{Name: a.Requirement})
-		}
-	}
-	for i := range s.Outcomes {
-		o := &s.Outcomes[i]
-		if o.Status == Undecided && o.Reason == nil {
-			o.Reason = stopped
-		}
-		for _, name := range o.KilledBy {
-			s.Killers[positions[name]].Kills = append(s.Killers[positions[name]].Kills, i)
-		}
-	}
 }
 
 // With returns the positions of the members that have a status.

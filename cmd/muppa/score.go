@@ -14,22 +14,25 @@ import (
 )
 
 type scoreCommand struct {
-	Model    string        `arg:"" help:"A UPPAAL model (.xml)."`
-	MinScore share         `help:"Exit with status 1 below this score, such as 0.8 or 80%." placeholder:"P"`
-	Report   reportFlag    `embed:""`
-	Scope    scopeFlags    `embed:""`
-	Mutation mutationFlags `embed:""`
-	Work     workFlags     `embed:""`
-	Format   jsonFlag      `embed:""`
+	Model      string        `arg:"" help:"A UPPAAL model (.xml)."`
+	MinScore   share         `help:"Exit with status 1 below this score, such as 0.8 or 80%." placeholder:"P"`
+	Traces     string        `help:"A folder of TRON traces (.trn), such as testgen writes." placeholder:"DIR"`
+	TracesOnly bool          `help:"Score the traces alone, even if there are requirements."`
+	Report     reportFlag    `embed:""`
+	Scope      scopeFlags    `embed:""`
+	Mutation   mutationFlags `embed:""`
+	Work       workFlags     `embed:""`
+	Format     jsonFlag      `embed:""`
 }
 
 func (*scoreCommand) Help() string {
-	return `Mutates, prunes, and checks each kept mutant. A requirement kills a mutant when its verdict differs from that on the base.
+	return `Mutates, prunes, and checks each kept mutant. A requirement kills a mutant when its verdict differs from that on the base, and a trace when exactly one of the two can perform it.
 
 Examples:
 
 	muppa score model.xml
-	muppa score model.xml --cdl timing.cdl --min-score 80%`
+	muppa score model.xml --cdl timing.cdl --min-score 80%
+	muppa score model.xml --traces tests`
 }
 
 // A share is a number from 0 to 1. One above 1, or with a % sign, is a percentage.
@@ -49,21 +52,26 @@ func (p *share) UnmarshalText(text []byte) error {
 }
 
 func (c *scoreCommand) run(s *session) (status, error) {
+	traces, err := c.traces()
+	if err != nil {
+		return badInput, err
+	}
 	pool, err := mutatedPool(s, c.Model, c.Scope, c.Mutation)
 	if err != nil {
 		return badInput, err
 	}
-	if !pool.HasRequirements() {
-		return badInput, errors.New(c.Model + " has no requirement to check: give some with --queries or --cdl")
+	if c.Traces == "" && !pool.HasRequirements() {
+		return badInput, errors.New(c.Model + " has no requirement to check: give some with --queries or --cdl, or traces with --traces")
 	}
 	pruning, err := prune(s, pool, c.Work, dedup.Options{})
 	if err != nil {
 		return badInput, err
 	}
-	score, err := pruning.Score(s.ctx, muppa.ScoreOptions{Work: c.Work.work(s, "scoring")})
+	score, err := pruning.Score(s.ctx, muppa.ScoreOptions{Work: c.Work.work(s, "scoring"), Traces: traces, TracesOnly: c.TracesOnly})
 	if err != nil {
 		return badInput, err
 	}
+	s.warn(abridged(score.Warnings))
 	if s.warn(score.Baseline.Warnings[len(pool.Comparison.Warnings):]); c.Format.JSON {
 		err = printJSON(s, scoreJSON(score))
 	} else {
@@ -82,6 +90,25 @@ func (c *scoreCommand) run(s *session) (status, error) {
 	return result, err
 }
 
+func (c *scoreCommand) traces() ([]muppa.Trace, error) {
+	switch {
+	case c.Traces != "":
+		return muppa.ReadTraces(c.Traces)
+	case c.TracesOnly:
+		return nil, errors.New("--traces-only needs --traces")
+	default:
+		return nil, nil
+	}
+}
+
+// abridged keeps a list that has a line for each trace from filling the terminal.
+func abridged(lines []string) []string {
+	if more := len(lines) - maxListed; more > 0 {
+		return append(lines[:maxListed:maxListed], fmt.Sprintf("and %d more", more))
+	}
+	return lines
+}
+
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 // maxWitnessesShown is how many survivors get their whole witness; the others get a line.
@@ -97,7 +124,9 @@ func (s *session) printScore(score *muppa.Score) {
 		return score.Outcomes[i].Reason
 	})
 	s.printTimeLocks(score.Baseline.TimeLocks)
-	s.printKillers(score)
+	requirements, traces := splitKillers(score)
+	s.printRequirements(score, requirements)
+	s.printTraces(traces)
 	rows := [][]string{{"operator", "generated", "dropped", "kept", "killed", "survived", "undecided", "score"}}
 	tallies := score.Tallies()
 	for _, t := range tallies {
@@ -143,15 +172,25 @@ func shortenStart(text string, length int) string {
 	return text
 }
 
-func (s *session) printKillers(score *muppa.Score) {
-	onBase := map[string]string{}
+func splitKillers(score *muppa.Score) (requirements, traces []muppa.Killer) {
+	if k := slices.IndexFunc(score.Killers, func(k muppa.Killer) bool { return k.Trace != nil }); k >= 0 {
+		return score.Killers[:k], score.Killers[k:]
+	}
+	return score.Killers, nil
+}
+
+func (s *session) printRequirements(score *muppa.Score, requirements []muppa.Killer) {
+	if len(requirements) == 0 {
+		return
+	}
+	verdicts := map[string]string{}
 	for _, a := range score.Baseline.Answers {
-		onBase[a.Requirement] = a.Verdict.String()
+		verdicts[a.Requirement] = a.Verdict.String()
 	}
 	s.print("\n%6s  %-9s  %s", "kills", "on base", "requirement")
 	var idle []string
-	for _, k := range score.Killers {
-		if s.print("%6d  %-9s  %s", len(k.Kills), onBase[k.Name], shorten(k.Name, 100)); len(k.Kills) == 0 {
+	for _, k := range requirements {
+		if s.print("%6d  %-9s  %s", len(k.Kills), verdicts[k.Name], shorten(k.Name, 100)); len(k.Kills) == 0 {
 			idle = append(idle, k.Name)
 		}
 	}
@@ -163,6 +202,46 @@ func (s *session) printKillers(score *muppa.Score) {
 	}
 }
 
+// onBase says what the base does with a trace.
+func onBase(trace muppa.Killer) string {
+	switch trace.Trace.Mark {
+	case muppa.MustAllow:
+		return "allowed"
+	case muppa.MustForbid:
+		return "forbidden"
+	default:
+		return "undecided"
+	}
+}
+
+// maxTracesShown is how many traces get a row, of what may be hundreds.
+const maxTracesShown = 10
+
+func (s *session) printTraces(traces []muppa.Killer) {
+	if len(traces) == 0 {
+		return
+	}
+	count := map[string]int{}
+	var idle []string
+	for _, k := range traces {
+		if count[onBase(k)]++; len(k.Kills) == 0 {
+			idle = append(idle, k.Name)
+		}
+	}
+	s.print("\n%6s  %-9s  %s", "kills", "on base", "trace")
+	byKills := slices.SortedStableFunc(slices.Values(traces), func(a, b muppa.Killer) int { return len(b.Kills) - len(a.Kills) })
+	for _, k := range byKills[:min(len(traces), maxTracesShown)] {
+		s.print("%6d  %-9s  %s", len(k.Kills), onBase(k), shorten(k.Name, 100))
+	}
+	if more := len(traces) - maxTracesShown; more > 0 {
+		s.print("%19sand %d more; --json lists all", "", more)
+	}
+	s.print("%s on the base: %d allowed, %d forbidden, %d undecided", plural(len(traces), "trace"), count["allowed"], count["forbidden"], count["undecided"])
+	if idle != nil {
+		s.print("These kill nothing: %s", strings.Join(abridged(idle), ", "))
+	}
+}
+
 type (
 	scoreResult struct {
 		Format       int              `json:"format"`
@@ -171,11 +250,18 @@ type (
 		Base         []answerResult   `json:"base"`
 		TimeLocks    []muppa.TimeLock `json:"time_locks"`
 		Requirements []killerResult   `json:"requirements"`
+		Traces       []traceResult    `json:"traces"`
 		Mutants      []mutantResult   `json:"mutants"`
 	}
 	killerResult struct {
 		Requirement string   `json:"requirement"`
 		Kills       []string `json:"kills"`
+	}
+	traceResult struct {
+		Trace  string   `json:"trace"`
+		Base   string   `json:"base"`
+		Reason string   `json:"reason,omitempty"`
+		Kills  []string `json:"kills"`
 	}
 	mutantResult struct {
 		ID          string            `json:"id"`
@@ -192,10 +278,14 @@ type (
 func scoreJSON(score *muppa.Score) scoreResult {
 	r := scoreResult{
 		folder.Format, score.Value(), score.Comparison, answersJSON(score.Baseline),
-		append([]muppa.TimeLock{}, score.Baseline.TimeLocks...), []killerResult{}, []mutantResult{},
+		append([]muppa.TimeLock{}, score.Baseline.TimeLocks...), []killerResult{}, []traceResult{}, []mutantResult{},
 	}
-	for _, k := range score.Killers {
+	requirements, traces := splitKillers(score)
+	for _, k := range requirements {
 		r.Requirements = append(r.Requirements, killerResult{k.Name, names(score.Pool, k.Kills)})
+	}
+	for _, k := range traces {
+		r.Traces = append(r.Traces, traceResult{k.Name, onBase(k), reasonText(k.Trace.Reason), names(score.Pool, k.Kills)})
 	}
 	for i, o := range score.Outcomes {
 		m := score.Members[i]

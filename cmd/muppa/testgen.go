@@ -1,7 +1,89 @@
 package main
 
-import "errors"
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strconv"
 
-type testgenCommand struct{}
+	"muppa"
+	"muppa/dedup"
+)
 
-func (*testgenCommand) run(*session) (status, error) { return badInput, errors.ErrUnsupported }
+type testgenCommand struct {
+	Model    string        `arg:"" help:"A UPPAAL model (.xml)."`
+	Output   string        `help:"The folder to write the traces to." short:"o" required:"" placeholder:"DIR"`
+	Scope    scopeFlags    `embed:""`
+	Mutation mutationFlags `embed:""`
+	Work     workFlags     `embed:""`
+	Format   jsonFlag      `embed:""`
+}
+
+func (*testgenCommand) Help() string {
+	return `Mutates, prunes, and writes traces for UPPAAL TRON, each marked as one that the model must allow or must forbid. A trace kills a mutant when exactly one of base and mutant can perform it. Without --max-states, the search for one mutant's trace gets 50000 states.
+
+Examples:
+
+	muppa testgen model.xml -o tests
+	muppa testgen model.xml --process Controller --operators all -o tests
+	muppa score model.xml --traces tests`
+}
+
+func (c *testgenCommand) run(s *session) (status, error) {
+	if c.Output == "" {
+		return badInput, errors.New("--output needs the name of a folder")
+	}
+	if err := muppa.CheckSuiteOutput(c.Output); err != nil {
+		return badInput, err
+	}
+	pool, err := mutatedPool(s, c.Model, c.Scope, c.Mutation)
+	if err != nil {
+		return badInput, err
+	}
+	pruning, err := prune(s, pool, c.Work, dedup.Options{})
+	if err != nil {
+		return badInput, err
+	}
+	suite, err := pruning.Suite(s.ctx, c.Work.work(s, "searching"))
+	if err == nil {
+		err = suite.Write(s.finishing(), c.Output, c.Work.work(s, "writing"))
+	}
+	if err != nil {
+		return badInput, err
+	}
+	if c.Format.JSON {
+		var data []byte
+		data, err = suite.JSON()
+		s.print("%s", bytes.TrimSpace(data))
+	} else {
+		s.printSuite(suite, c.Output)
+	}
+	result := s.pruningStatus(pruning)
+	if slices.ContainsFunc(suite.Misses, func(m muppa.Miss) bool { return m.Cause == muppa.MissBudget }) {
+		result = undecided
+	}
+	return result, err
+}
+
+func (s *session) printSuite(suite *muppa.Suite, dir string) {
+	s.printComparison(suite.Comparison)
+	reasons := map[int]error{}
+	for _, m := range suite.Misses {
+		reasons[m.Member] = m.Reason
+	}
+	s.listMembers(suite.Pool, "no trace", func(i int) error { return reasons[i] })
+	rows := [][]string{{"operator", "generated", "kept", "killed", "no trace", "undecided"}}
+	for _, t := range suite.Tallies() {
+		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(t.Members), strconv.Itoa(t.Kept())},
+			counts(t, muppa.Killed, muppa.Survived, muppa.Undecided)))
+	}
+	s.print("")
+	s.table(rows)
+	marks := map[muppa.Mark]int{}
+	for _, t := range suite.Tests {
+		marks[t.Mark]++
+	}
+	kept := len(suite.Kept())
+	s.print("\nWrote %s to %s (%d must-allow, %d must-forbid), killing %d of %s",
+		plural(len(suite.Tests), "trace"), dir, marks[muppa.MustAllow], marks[muppa.MustForbid], kept-len(suite.Misses), plural(kept, "kept mutant"))
+}
