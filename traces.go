@@ -80,6 +80,18 @@ type TraceAnswer struct {
 	Reason error // why it is
 }
 
+// String returns allowed, forbidden or undecided.
+func (a *TraceAnswer) String() string {
+	switch a.Mark {
+	case MustAllow:
+		return "allowed"
+	case MustForbid:
+		return "forbidden"
+	default:
+		return "undecided"
+	}
+}
+
 // runTraces adds the traces to the killers, and their kills to the outcomes.
 func (s *Score) runTraces(ctx context.Context, traces []Trace, w Work) error {
 	bench, kept, err := s.bench(w)

@@ -202,18 +202,6 @@ func (s *session) printRequirements(score *muppa.Score, requirements []muppa.Kil
 	}
 }
 
-// onBase says what the base does with a trace.
-func onBase(trace muppa.Killer) string {
-	switch trace.Trace.Mark {
-	case muppa.MustAllow:
-		return "allowed"
-	case muppa.MustForbid:
-		return "forbidden"
-	default:
-		return "undecided"
-	}
-}
-
 // maxTracesShown is how many traces get a row, of what may be hundreds.
 const maxTracesShown = 10
 
@@ -221,22 +209,22 @@ func (s *session) printTraces(traces []muppa.Killer) {
 	if len(traces) == 0 {
 		return
 	}
-	count := map[string]int{}
+	count := map[muppa.Mark]int{}
 	var idle []string
 	for _, k := range traces {
-		if count[onBase(k)]++; len(k.Kills) == 0 {
+		if count[k.Trace.Mark]++; len(k.Kills) == 0 {
 			idle = append(idle, k.Name)
 		}
 	}
 	s.print("\n%6s  %-9s  %s", "kills", "on base", "trace")
 	byKills := slices.SortedStableFunc(slices.Values(traces), func(a, b muppa.Killer) int { return len(b.Kills) - len(a.Kills) })
 	for _, k := range byKills[:min(len(traces), maxTracesShown)] {
-		s.print("%6d  %-9s  %s", len(k.Kills), onBase(k), shorten(k.Name, 100))
+		s.print("%6d  %-9s  %s", len(k.Kills), k.Trace, shorten(k.Name, 100))
 	}
 	if more := len(traces) - maxTracesShown; more > 0 {
 		s.print("%19sand %d more; --json lists all", "", more)
 	}
-	s.print("%s on the base: %d allowed, %d forbidden, %d undecided", plural(len(traces), "trace"), count["allowed"], count["forbidden"], count["undecided"])
+	s.print("%s on the base: %d allowed, %d forbidden, %d undecided", plural(len(traces), "trace"), count[muppa.MustAllow], count[muppa.MustForbid], count[""])
 	if idle != nil {
 		s.print("These kill nothing: %s", strings.Join(abridged(idle), ", "))
 	}
@@ -285,7 +273,7 @@ func scoreJSON(score *muppa.Score) scoreResult {
 		r.Requirements = append(r.Requirements, killerResult{k.Name, names(score.Pool, k.Kills)})
 	}
 	for _, k := range traces {
-		r.Traces = append(r.Traces, traceResult{k.Name, onBase(k), reasonText(k.Trace.Reason), names(score.Pool, k.Kills)})
+		r.Traces = append(r.Traces, traceResult{k.Name, k.Trace.String(), reasonText(k.Trace.Reason), names(score.Pool, k.Kills)})
 	}
 	for i, o := range score.Outcomes {
 		m := score.Members[i]

@@ -95,8 +95,8 @@ type Result struct {
 	Kills []int     // mutants, in order
 }
 
-// batchSize is how many traces are in hand at once. It does not depend on the
-// number of workers, so neither does a suite.
+// batchSize is how many traces are in hand at once, each with a bit of a uint32.
+// It does not depend on the number of workers, so neither does a suite.
 const batchSize = 32
 
 // Run gives every trace to the base and to every mutant. The errors say, for each
@@ -111,6 +111,8 @@ func (b *Bench) Run(ctx context.Context, traces []tron.Trace) ([]Result, []error
 	return results, undecided
 }
 
+// runBatch runs a few traces on the base, and then on each mutant whose edit touches
+// what the base looked at. The others do as the base does.
 func (b *Bench) runBatch(ctx context.Context, traces []tron.Trace, undecided []error, budgetOf func(mutant int) explore.Budget) []Result {
 	results, scripts, footprints := make([]Result, len(traces)), make([]*script, len(traces)), make([]ta.Footprint, len(traces))
 	stopped := b.each(ctx, len(traces), func(w *worker, t int) {
@@ -122,12 +124,12 @@ func (b *Bench) runBatch(ctx context.Context, traces []tron.Trace, undecided []e
 			results[t].Base = markOf(a)
 		}
 	})
-	killers, done := make([]uint32, len(b.mutants)), make([]bool, len(b.mutants)) // a bit for each trace
 	for t := range results {
 		if r := &results[t]; r.Base == tron.Unmarked {
 			r.Err = cmp.Or(r.Err, stopped)
 		}
 	}
+	killers, done := make([]uint32, len(b.mutants)), make([]bool, len(b.mutants))
 	stopped = b.each(ctx, len(b.mutants), func(w *worker, m int) {
 		var system *ta.System
 		for t, r := range results {
