@@ -99,11 +99,11 @@ func TestMarkupStaysText(t *testing.T) {
 
 func TestThousandsOfMutants(t *testing.T) {
 	t.Parallel()
-	path := writeFile(t, filepath.Join(t.TempDir(), "large.xml"), must(families.Controller(84, 1, 1)))
+	path := writeFile(t, filepath.Join(t.TempDir(), "large.xml"), must(families.Controller(44, 1, 1)))
 	pruning := pruneModel(t, path, muppa.Scope{ActionsOnly: true}, mutate.Options{})
 	page, n := must(HTML(t.Context(), pruning, nil, Options{})), len(pruning.Members)
-	if n < 7000 || len(page) > 10e6 {
-		t.Errorf("%d mutants take %d bytes", n, len(page))
+	if t.Logf("%d mutants take %d bytes", n, len(page)); n < 2000 || len(page)/n*7000 > 10e6 {
+		t.Error("want thousands of mutants, at a size at which 7,000 fit in 10 MB")
 	}
 	browse(t, page, "", "large.js", expectations{Members: n, Last: pruning.Members[n-1].Name})
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -77,6 +78,7 @@ func newPage(pruning *muppa.Pruning, score *muppa.Score, o Options) *page {
 
 func (p *page) addScore(score *muppa.Score, o Options) {
 	p.Scored, p.TimeLock = true, len(score.Baseline.TimeLocks) > 0
+	p.Compared.Warnings = slices.Concat(score.Baseline.Warnings, score.Warnings) // the first include the comparison's
 	for i, outcome := range score.Outcomes {
 		m := &p.Members[i]
 		m.Status, m.Reason, m.TimeLock = outcome.Status, o.reason(outcome.Reason), outcome.TimeLock
@@ -90,7 +92,11 @@ func (p *page) addScore(score *muppa.Score, o Options) {
 		for i := 1; i < len(gaps); i++ {
 			gaps[i] -= k.Kills[i-1]
 		}
-		p.Killers = append(p.Killers, killer{k.Name, onBase[k.Name], gaps})
+		if k.Trace == nil {
+			p.Killers = append(p.Killers, killer{k.Name, onBase[k.Name], gaps})
+		} else {
+			p.Killers = append(p.Killers, killer{k.Name, cmp.Or(string(k.Trace.Mark), string(muppa.Undecided)), gaps})
+		}
 	}
 }
 

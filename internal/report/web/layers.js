@@ -41,8 +41,11 @@ function layOutInLayers(scene) {
     const [{ x, top, bottom }] = chains[i], rise = edge.source.at[1] - edge.target.at[1];
     edge.smooth = true;
     if (rise !== 0) {
-      const besideLabels = rise < 0 ? [[x, top], [x, bottom]] : [[x, bottom], [x, top]];
-      edge.bends = [...besideLabels, ...chains[i].slice(1).map(slot => [slot.x, (slot.top + slot.bottom) / 2])];
+      // Next to its ends an edge runs the whole height of its slot, like the others there.
+      edge.bends = chains[i].flatMap((slot, k, chain) => {
+        const heights = k > 0 && k < chain.length - 1 ? [(slot.top + slot.bottom) / 2] : [slot.top, slot.bottom];
+        return (rise < 0 ? heights : heights.reverse()).map(y => [slot.x, y]);
+      });
       stack(edge.labels, [x + labelGap, (top + bottom - blockHeight(edge.labels)) / 2]);
     } else {
       edge.bends = edge.source === edge.target ? loopTowards(edge.source.at, [x - loopWidth / 3, top + 10]) : [[x, top + 4]];

@@ -72,9 +72,9 @@ function lineDiff(lines) {
 function witnessSection(member) {
   const owner = member.status === "duplicate" ? member.peers[0] : member, { witness } = owner;
   if (!witness) return owner.noWitness && section("Witness", faint(`None is known: ${owner.noWitness}.`));
-  const reading = data.compared.open && data.compared.closed && (witness.open ? `With ${data.compared.open} alone and open.` : "In the whole system.");
+  const reading = data.compared.open && data.compared.closed && (witness.open ? `, with ${data.compared.open} alone and open` : ", in the whole system");
   return section("Witness",
-    html("p", {}, "Only ", html("b", {}, witness.holder ? "the mutant" : "the base"), " can do this. ", reading),
+    html("p", {}, "Only ", html("b", {}, witness.holder ? "the mutant" : "the base"), " can do this", reading, "."),
     owner !== member && witness.holder === 1 && faint(`The edges are those of ${owner.name}.`),
     timeline(witness));
 }

@@ -74,12 +74,9 @@ function wordDiff(before, after) {
   ].filter(run => run.text);
 }
 
-const ruler = document.createElement("canvas").getContext("2d");
-
-function textWidth(text, bold) {
-  ruler.font = `${bold ? "bold " : ""}${fontSize}px ${fontFamily}`;
-  return ruler.measureText(text).width;
-}
+const [plainRuler, boldRuler] = ["normal", "bold"].map(weight =>
+  Object.assign(document.createElement("canvas").getContext("2d"), { font: `${weight} ${fontSize}px ${fontFamily}` }));
+const textWidth = (text, bold) => (bold ? boldRuler : plainRuler).measureText(text).width;
 
 const sum = numbers => numbers.reduce((total, n) => total + n, 0);
 const blockWidth = labels => Math.max(0, ...labels.map(label => label.width));

@@ -18,7 +18,7 @@ function summaryView() {
       html("button", { class: `badge ${status}`, click: () => setFilters({ status }) }, `${number(total.count[status])} ${status}`))),
     note(data.stopped && `This report is incomplete: ${data.stopped}.`),
     note(data.timeLock && "The base can stop time, and meets every deadline there for nothing. muppa verify shows the run."),
-    (data.compared.warnings ?? []).map(note),
+    longList(data.compared.warnings ?? [], warning => html("li", {}, note(warning))),
     section("Comparison", comparisonList()),
     section("By operator", operatorTable()),
     data.killers && section("What each requirement or trace kills", killerTable()),
