@@ -1,7 +1,161 @@
 package main
 
-import "errors"
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
-type exportCommand struct{}
+	"muppa"
+	"muppa/internal/cdl"
+	"muppa/internal/export"
+	"muppa/internal/folder"
+	"muppa/internal/text"
+	"muppa/stbe"
+	"muppa/uppaal/compile"
+)
 
-func (*exportCommand) run(*session) (status, error) { return badInput, errors.ErrUnsupported }
+type exportCommand struct {
+	Input    string      `arg:"" help:"A UPPAAL model, or a .cdl file."`
+	To       string      `help:"For a model, tchecker or dot. For a .cdl file, uppaal or svg." enum:"tchecker,dot,uppaal,svg" required:"" placeholder:"FORMAT"`
+	Output   string      `help:"Write to this file, not to standard output." short:"o" placeholder:"FILE"`
+	Property string      `help:"The CDL property to write, if the file has several." placeholder:"NAME"`
+	Scope    scopeFlags  `embed:""`
+	Limits   budgetFlags `embed:""`
+}
+
+func (*exportCommand) Help() string {
+	return `Examples:
+
+	muppa export model.xml --to tchecker --actions-only -o model.tck
+	muppa export model.xml --to dot | dot -Tsvg > model.svg
+	muppa export timing.cdl --to uppaal --property Prompt -o observer.xml`
+}
+
+func (c *exportCommand) run(s *session) (status, error) {
+	if err := c.checkFlags(); err != nil {
+		return badInput, err
+	}
+	var content []byte
+	var err error
+	switch c.To {
+	case "tchecker":
+		content, err = c.tchecker(s)
+	case "dot":
+		content, err = c.dot()
+	case "uppaal":
+		content, err = c.observer(s, (*cdl.Observer).WriteUPPAAL)
+	default:
+		content, err = c.observer(s, (*cdl.Observer).WriteSVG)
+	}
+	if errors.Is(err, stbe.ErrStates) || errors.Is(err, stbe.ErrMemory) {
+		s.say("%s", advice(err))
+		return undecided, nil
+	} else if err != nil {
+		return badInput, err
+	}
+	return done, c.write(s, content)
+}
+
+// checkFlags refuses what the format would ignore, and an output that is an input.
+func (c *exportCommand) checkFlags() error {
+	scope, ofObserver := c.Scope.scope(), c.To == "uppaal" || c.To == "svg"
+	switch extension := strings.ToLower(filepath.Ext(c.Input)); {
+	case ofObserver && extension == ".xml":
+		return fmt.Errorf("--to %s writes the observer of a .cdl file; a model goes to tchecker or dot", c.To)
+	case !ofObserver && extension == ".cdl":
+		return fmt.Errorf("--to %s writes a model; a .cdl file goes to uppaal or svg", c.To)
+	case !ofObserver && c.Property != "":
+		return errors.New("--property needs a .cdl file, with --to uppaal or svg")
+	case ofObserver && scope.Process != "":
+		return errors.New("--process needs a model, with --to tchecker or dot")
+	case c.To != "tchecker" && (scope.ActionsOnly || len(scope.Observe)+len(scope.Queries)+len(scope.CDL) > 0):
+		return errors.New("--actions-only, --observe, --queries and --cdl need --to tchecker")
+	}
+	sibling := strings.TrimSuffix(c.Input, filepath.Ext(c.Input)) + ".q"
+	for _, input := range slices.Concat([]string{c.Input, sibling}, scope.Queries, scope.CDL) {
+		if folder.SameFile(c.Output, input) {
+			return fmt.Errorf("writing to %s would replace the input %s: choose another file", c.Output, input)
+		}
+	}
+	return nil
+}
+
+func (c *exportCommand) tchecker(s *session) ([]byte, error) {
+	model, err := muppa.Load(c.Input)
+	if err != nil {
+		return nil, err
+	}
+	pool, err := model.Pool(c.Scope.scope())
+	if err != nil {
+		return nil, err
+	}
+	s.saySkipped(pool.Comparison)
+	content, err := export.TChecker(s.ctx, pool.BaseModel, c.Limits.budget())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Input, err)
+	}
+	return content, nil
+}
+
+func (c *exportCommand) dot() ([]byte, error) {
+	model, err := muppa.Load(c.Input)
+	if err != nil {
+		return nil, err
+	}
+	templates := model.Document.Templates
+	if name := c.Scope.Which.Process; name != "" {
+		process, err := model.Process(name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: --process: %w", c.Input, err)
+		}
+		templates = templates[model.TemplateOf(process):][:1]
+	}
+	return export.DOT(templates), nil
+}
+
+func (c *exportCommand) observer(s *session, write func(*cdl.Observer, io.Writer) error) ([]byte, error) {
+	source, err := text.Read(c.Input)
+	if err != nil {
+		return nil, err
+	}
+	file, err := cdl.Parse(c.Input, source)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range file.Warnings {
+		s.say("warning: %v", warning)
+	}
+	var names []string
+	for _, property := range file.Properties {
+		if property.Name == c.Property || c.Property == "" && len(file.Properties) == 1 {
+			var out bytes.Buffer
+			err := write(property.Observer(), &out)
+			return out.Bytes(), err
+		}
+		names = append(names, property.Name)
+	}
+	switch list := strings.Join(names, ", "); {
+	case names == nil:
+		return nil, fmt.Errorf("%s has no property", c.Input)
+	case c.Property == "":
+		return nil, fmt.Errorf("%s has several properties, so name one with --property: %s", c.Input, list)
+	default:
+		return nil, fmt.Errorf("%s has no property %s, only %s%s", c.Input, c.Property, list, compile.Suggestion(c.Property, names))
+	}
+}
+
+func (c *exportCommand) write(s *session, content []byte) error {
+	if c.Output == "" {
+		_, _ = s.out.Write(content) // reported when it is flushed
+		return nil
+	}
+	if info, err := os.Lstat(c.Output); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(c.Output, content, 0o666) // a pipe, device or link must stay one
+	}
+	return folder.WriteFile(c.Output, content)
+}
