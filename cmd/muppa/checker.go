@@ -1,12 +1,56 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"time"
+
 	"muppa"
 	"muppa/dedup"
+	"muppa/internal/external"
 )
 
-type checkerFlag struct{}
+type checkerFlag struct {
+	Checker string           `help:"Let another program compare the pairs: tchecker, jar:PATH or cmd:PROGRAM." placeholder:"CHECKER"`
+	Limit   checkerLimitFlag `embed:""`
+}
 
-func (checkerFlag) attach(*muppa.Pool, *dedup.Options) (release func(), err error) {
-	return func() {}, nil
+type checkerLimitFlag struct {
+	CheckerTimeout time.Duration `help:"Kill a --checker that takes longer than this for one pair." default:"200s" placeholder:"200s" type:"seconds"`
+}
+
+func (f checkerLimitFlag) find(spec string) (*external.Checker, error) {
+	if f.CheckerTimeout == 0 {
+		return nil, errors.New("--checker-timeout must be above 0")
+	}
+	return external.Find(spec, f.CheckerTimeout)
+}
+
+// Validate reports a missing program before any model is read.
+func (f checkerFlag) Validate() (err error) {
+	if f.Checker != "" {
+		_, err = f.Limit.find(f.Checker)
+	}
+	return err
+}
+
+// attach puts the chosen checker, if any, into the options for pruning a pool.
+func (f checkerFlag) attach(pool *muppa.Pool, o *dedup.Options) (release func(), err error) {
+	if f.Checker == "" {
+		return func() {}, nil
+	}
+	checker, err := f.Limit.find(f.Checker)
+	if err != nil {
+		return nil, err
+	}
+	if !checker.KeepsScope() { // the result must not claim what the program never heard of
+		pool.Comparison = muppa.Comparison{Observed: []string{}, Warnings: []string{ownScope(checker)}}
+	}
+	o.Strategy = cmp.Or(o.Strategy, dedup.ParallelTI)
+	o.Checker, release, err = checker.Attach(pool, o.Budget)
+	return release, err
+}
+
+func ownScope(checker *external.Checker) string {
+	return checker.Name + " gets the UPPAAL files alone, and decides for itself what to compare and observe"
 }
