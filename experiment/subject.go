@@ -1,0 +1,107 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"hash/maphash"
+	"maps"
+	"slices"
+
+	"muppa"
+	"muppa/internal/examples"
+	"muppa/mutate"
+	"muppa/stbe"
+	"muppa/uppaal"
+)
+
+// A Subject is a named pool of mutants to draw samples from.
+type Subject struct {
+	Name    string
+	Tallies []muppa.Tally // its mutants by operator; the invalid ones are never drawn
+	Faults  []error       // of the files that cannot be compared
+
+	pool  *muppa.Pool
+	scope muppa.Scope
+	valid []int
+}
+
+// NewSubject makes a subject of a pool, which was made or read in this scope.
+func NewSubject(name string, pool *muppa.Pool, scope muppa.Scope) *Subject {
+	s := &Subject{Name: name, pool: pool, scope: scope}
+	fates := make([]muppa.Fate, len(pool.Members))
+	var checker stbe.Checker
+	for i, m := range pool.Members {
+		if fates[i].Status = muppa.Invalid; m.Err != nil {
+			s.Faults = append(s.Faults, m.Err)
+		} else if checker.Valid(m.Model) {
+			fates[i].Status, s.valid = muppa.Kept, append(s.valid, i)
+		}
+	}
+	s.Tallies = (&muppa.Pruning{Pool: pool, Fates: fates}).Tallies()
+	return s
+}
+
+// Examples returns the subjects GC, CA and CGC, with the default mutants of the
+// models that muppa embeds. Those have the sizes of the paper's, but are
+// different designs.
+func Examples(ctx context.Context, scope muppa.Scope) ([]*Subject, error) {
+	var subjects []*Subject
+	for _, example := range examples.Subjects() {
+		data, err := examples.FS.ReadFile(example.Model)
+		if err != nil {
+			return nil, err
+		}
+		model, err := uppaal.Parse(example.Model, data)
+		if err != nil {
+			return nil, err
+		}
+		pool, err := (&muppa.Model{Model: model}).Mutate(ctx, scope, mutate.Options{})
+		if err != nil {
+			return nil, err
+		}
+		subjects = append(subjects, NewSubject(example.Name, pool, scope))
+	}
+	return subjects, nil
+}
+
+// MutatedProcess returns the process that a pool of files is about, among several:
+// the template with one instance that has at least four fifths of the changes.
+// A file changes a template if it lacks the version that most files have.
+//
+// The count is that of the files which change it. If there is no such process, or
+// the context ends, the name is empty.
+func MutatedProcess(ctx context.Context, pool *muppa.Pool) (name string, count int) {
+	var loader uppaal.Loader
+	var last *uppaal.Model
+	seed, files, versions := maphash.MakeSeed(), 0, map[string]map[uint64]int{}
+	for _, member := range pool.Members {
+		model, err := loader.Load(member.Path)
+		if err != nil {
+			continue
+		}
+		if ctx.Err() != nil || model.Network.Processes() == 1 {
+			return "", 0
+		}
+		last, files = model, files+1
+		for _, t := range model.Document.Templates {
+			if versions[t.Name] == nil {
+				versions[t.Name] = map[uint64]int{}
+			}
+			versions[t.Name][maphash.String(seed, fmt.Sprint(*t))]++
+		}
+	}
+	changes := 0
+	for template, uses := range versions {
+		n := files - slices.Max(slices.Collect(maps.Values(uses)))
+		if changes += n; n > count {
+			name, count = template, n
+		}
+	}
+	if count == 0 || 5*count < 4*changes {
+		return "", 0
+	}
+	if _, err := last.Process(name); err != nil {
+		return "", 0
+	}
+	return name, count
+}
