@@ -116,17 +116,26 @@ func Check(ctx context.Context, system *ta.System, requirements []Requirement, o
 		abort = c.search(abortGoal(), Error, Holds)
 	}
 	for i := range requirements {
-		if out.Results[i] = abort; abort.Verdict != Error {
+		if out.Results[i] = abort; !c.preempts(abort) {
 			out.Results[i] = c.answer(&requirements[i])
 		}
 	}
-	if o.TimeLock && abort.Verdict != Error {
+	if o.TimeLock && !c.preempts(abort) {
 		out.TimeLock = c.timeLock()
+	} else if o.TimeLock && abort.Verdict == Undecided {
+		out.TimeLock = abort
 	}
 	if c.monitor.Clocks() > 1 && (errors.Is(c.incomplete, explore.ErrStates) || errors.Is(c.incomplete, explore.ErrMemory)) {
 		retryApart(ctx, system, requirements, o.Budget, out.Results)
 	}
 	return out
+}
+
+// preempts reports whether the search for a fault leaves nothing else to say. A
+// graph that is not whole proves only what a run shows, and that run is worth
+// having even though a fault may lie in the rest.
+func (c *checker) preempts(fault Result) bool {
+	return fault.Verdict == Error || fault.Verdict == Undecided && c.incomplete == nil
 }
 
 // retryApart gives each observer a graph of its own, and the queries one with none,
@@ -159,7 +168,7 @@ func (c *checker) answer(r *Requirement) Result {
 		if f == nil || !c.mayFault() {
 			continue
 		}
-		if fault := c.search(c.faultGoal(f), Error, Holds); fault.Verdict == Error || fault.Verdict == Undecided && c.incomplete == nil {
+		if fault := c.search(c.faultGoal(f), Error, Holds); c.preempts(fault) {
 			return fault
 		}
 	}
