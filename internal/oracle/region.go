@@ -59,9 +59,10 @@ func (s *System) ceiling() (ceiling int, diagonals bool) {
 		atoms = append(atoms, &s.Observed[i])
 	}
 	for _, a := range atoms {
-		if a.Kind == clock {
+		if a.timed() {
 			ceiling = max(ceiling, a.Bound.magnitude())
-		} else if a.Kind == diagonal {
+		}
+		if a.Kind == diagonal {
 			// After y = c, the constraint x - y < b reads x < b + c.
 			ceiling, diagonals = max(ceiling, a.Bound.magnitude()+set), true
 		}

@@ -1,0 +1,140 @@
+package stbe
+
+import (
+	"testing"
+
+	"muppa/internal/oracle"
+	"muppa/internal/oracle/rig"
+	"muppa/ta"
+)
+
+// randomPool returns some versions of a random network: mutants, or files rebased on the first
+// or on their consensus.
+func randomPool(t *testing.T, g *oracle.Generator) []rig.Mutant {
+	const size = 9
+	n := g.Network()
+	view := g.View(n)
+	base := newTwofold(t, n, view)
+	pool := base.Mutants(t, g, size)
+	kind := g.IntN(4)
+	if kind < 2 {
+		return pool
+	}
+	for i := 1; i < len(pool); i += 2 {
+		pool[i].Apart = newTwofold(t, g.Relative(n), view).Subject
+	}
+	networks := make([]*ta.Network, len(pool))
+	for i, m := range pool {
+		networks[i] = m.Apart.Network
+	}
+	origin := base.Network
+	if kind == 3 {
+		origin = ta.Consensus(networks)
+	}
+	for i, m := range pool {
+		pool[i].Shared = ta.Model{Network: networks[i].Rebase(origin), Readings: m.Apart.Readings}
+	}
+	return pool
+}
+
+func TestShortCutsAgreeWithThePlainGame(t *testing.T) {
+	t.Parallel()
+	var checker Checker
+	tally := rig.Tally{}
+	for g := range rig.Generators(t, 60) {
+		pool := randomPool(t, g)
+		for i, b := range pool {
+			if r := checker.Check(t.Context(), b.Shared, b.Apart.Model, roomy); r.Verdict != Bisimilar && !ranOut(r) {
+				t.Fatalf("the two forms of one model are %s (%v)\n%s\n%s", r.Verdict, r.Reason, pool[0].Apart, b.Apart)
+			}
+			for _, a := range []rig.Mutant{pool[0], pool[g.IntN(i+1)]} {
+				plain := Check(t.Context(), a.Apart.Model, b.Apart.Model, roomy)
+				if ranOut(plain) {
+					tally["too large"]++
+					continue
+				}
+				tally[plain.Verdict.String()]++
+				for name, verdict := range shortCuts(t, &checker, a.Shared, b.Shared) {
+					if tally[name]++; verdict != plain.Verdict || verdict == Undecided {
+						t.Fatalf("%s says %s, the plain game %s (%v)\nbase %s\n%s\n%s", name, verdict, plain.Verdict, plain.Reason, pool[0].Apart, a.Apart, b.Apart)
+					}
+				}
+			}
+		}
+	}
+	tally.Require(t, 5, "bisimilar", "different", "shared", "same graphs", "out of reach")
+}
+
+// shortCuts returns the verdicts of all that applies. A check tries the proofs
+// without a product only on large games, so they are also called directly.
+func shortCuts(t *testing.T, c *Checker, a, b ta.Model) map[string]Verdict {
+	verdicts := map[string]Verdict{}
+	for i, pair := range [][2]ta.Model{{a, b}, {b, a}} {
+		if r := c.Check(t.Context(), pair[0], pair[1], roomy); !ranOut(r) {
+			verdicts[[...]string{"shared", "shared and swapped"}[i]] = r.Verdict
+		}
+	}
+	first := c.system(a, 0)
+	d := ta.Diff(first, c.system(b, 0))
+	if d == nil || d.None() {
+		return verdicts
+	}
+	if d.SameGraphs() {
+		verdicts["same graphs"] = Bisimilar
+	}
+	if c.outOfReach(t.Context(), first.Origin(), d, Budget{}.OrDefault()) {
+		verdicts["out of reach"] = Bisimilar
+	}
+	return verdicts
+}
+
+func TestAnswersDependOnBehaviourAlone(t *testing.T) {
+	t.Parallel()
+	var checker Checker
+	var footprint ta.Footprint
+	tally := rig.Tally{}
+	for g := range rig.Generators(t, 60) {
+		pool := randomPool(t, g)
+		// Each member has the first one that it is bisimilar to.
+		class := make([]int, len(pool))
+		var witnesses []*Witness
+		for i, m := range pool {
+			for ; class[i] < i; class[i]++ {
+				r := checker.Check(t.Context(), pool[class[i]].Shared, m.Shared, roomy)
+				if r.Verdict == Bisimilar {
+					break
+				} else if r.Verdict == Different && class[i] < 2 {
+					witnesses = append(witnesses, r.Witness)
+				}
+			}
+		}
+		for _, w := range witnesses {
+			q := Question{Witness: w, Detailed: g.IntN(2) == 0, Steps: Steps(Budget{})}
+			must := func(a Answer, err error) Answer {
+				if err != nil {
+					t.Fatal(err)
+				}
+				return a
+			}
+			usual := must(checker.AskOrigin(t.Context(), q, pool[0].Shared, &footprint))
+			answers := make([]Answer, len(pool))
+			for i, m := range pool {
+				answers[i] = must(new(Checker).Ask(t.Context(), q, m.Apart.Model))
+				others := map[string]Answer{"shared": must(checker.Ask(t.Context(), q, m.Shared))}
+				if class[i] != i {
+					others["bisimilar"] = answers[class[i]]
+				}
+				if !footprint.Touches(m.Shared.Network, m.Shared.Readings[0]) {
+					others["untouched"] = usual
+				}
+				for name, other := range others {
+					if tally[name]++; other != answers[i] {
+						t.Fatalf("%s (detailed: %t): %s answers %v, want %v\nbase %s\n%s\nclass of %s",
+							w.Formula.Text(m.Shared.Readings[0]), q.Detailed, name, other, answers[i], pool[0].Apart, m.Apart, pool[class[i]].Apart)
+					}
+				}
+			}
+		}
+	}
+	tally.Require(t, 500, "shared", "bisimilar", "untouched")
+}
