@@ -1,0 +1,8 @@
+//go:build !unix
+
+package main
+
+import "os"
+
+// peakBytes is 0, for unknown: only Unix reports it of a process that has ended.
+func peakBytes(*os.ProcessState) int64 { return 0 }
