@@ -70,13 +70,13 @@ func (r *requirements) addCDL(m *Model, path string) error {
 			}
 			q.Triggers = append(q.Triggers, triggers[i])
 		}
-		r.list = append(r.list, q)
+		b.add(q, p.Pos)
 	}
 	for _, p := range file.Asserts {
-		r.list = append(r.list, &requirement{
+		b.add(&requirement{
 			name: "assert " + p.Name, resolved: true,
 			Requirement: verify.Requirement{Kind: verify.Invariantly, P: b.predicate(p, &r.atoms)},
-		})
+		}, p.Pos)
 	}
 	// An event that no property uses is not observed, but a slip in it is still one.
 	for i := range file.Events {
@@ -85,6 +85,14 @@ func (r *requirements) addCDL(m *Model, path string) error {
 		}
 	}
 	return errors.Join(b.faults...)
+}
+
+// add adds a requirement, whose name must tell it from those of other files.
+func (b *binder) add(q *requirement, pos cdl.Pos) {
+	if slices.ContainsFunc(b.list, func(other *requirement) bool { return !other.query && other.name == q.name }) {
+		b.fail(pos, fmt.Errorf("an earlier CDL file has %q too", q.name))
+	}
+	b.list = append(b.list, q)
 }
 
 func (b *binder) fail(pos cdl.Pos, err error) {

@@ -66,14 +66,14 @@ func (l *listing) addFolder(dir string, needBase bool) error {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if present[strings.ToLower(name)] = true; isXML(name) && !listed[name] && !entry.IsDir() && !strings.HasPrefix(name, ".") {
+		if present[strings.ToLower(name)] = true; isXML(name) && !listed[name] && folder.IsDocument(dir, entry) {
 			l.members = append(l.members, Member{Path: filepath.Join(dir, name)})
 		}
 	}
 	for _, member := range l.members[before:] {
 		l.noSibling[member.Path] = !present[strings.ToLower(siblingPath(filepath.Base(member.Path)))]
 	}
-	if len(l.members) == before && m == nil {
+	if len(l.members) == before && (m == nil || m.Kind != mutantsKind) {
 		return fmt.Errorf("%s holds no .xml file", dir)
 	}
 	return nil

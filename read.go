@@ -2,6 +2,7 @@ package muppa
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"muppa/internal/parallel"
@@ -154,7 +155,7 @@ func (r *reader) pool(base *Model) (*Pool, error) {
 	p := &Pool{Base: base, Members: r.members, requirements: r.requirements}
 	if len(r.distinct) == 0 {
 		p.Comparison.Observed = []string{}
-		return p, nil
+		return p, r.misnamedProcess()
 	}
 	if base == nil {
 		if err := r.addScope(); err != nil {
@@ -177,6 +178,17 @@ func (r *reader) pool(base *Model) (*Pool, error) {
 		}
 	}
 	return p, nil
+}
+
+// misnamedProcess returns the error of a file that lacks the scope's process. If no
+// file has it, the fault is in the name.
+func (r *reader) misnamedProcess() error {
+	for _, m := range r.members {
+		if fault := (*compile.Error)(nil); errors.As(m.Err, &fault) && fault.Place == processPlace {
+			return m.Err
+		}
+	}
+	return nil
 }
 
 // maxScopeTries is how many files are asked for the names that the user has given.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"muppa/internal/folder"
 	"muppa/internal/text"
 	"muppa/internal/verify"
 	"muppa/ta"
@@ -59,8 +60,13 @@ func (r *requirements) addScope(m *Model) error {
 		content, err := text.Read(path)
 		errs = append(errs, err, r.addFile(m, queryFile{path, content}))
 	}
-	for _, path := range r.scope.CDL {
-		errs = append(errs, r.addCDL(m, path))
+	for i, path := range r.scope.CDL {
+		if !slices.ContainsFunc(r.scope.CDL[:i], func(earlier string) bool { return folder.SameFile(earlier, path) }) {
+			errs = append(errs, r.addCDL(m, path))
+		}
+	}
+	if r.scope.ActionsOnly && len(r.scope.Observe) > 0 {
+		r.warnings = append(r.warnings, "--observe has no effect with --actions-only")
 	}
 	for _, e := range r.scope.Observe {
 		source := compile.Source{File: m.Document.Path, Place: "--observe", Text: e}
@@ -140,6 +146,8 @@ func (r *requirements) hasQueries() bool {
 	return slices.ContainsFunc(r.list, func(q *requirement) bool { return q.query && q.resolved })
 }
 
+const processPlace = "--process"
+
 // reading returns the reading under which a model is compared first, with nothing
 // observed yet.
 func (s Scope) reading(m *Model) (*ta.Reading, error) {
@@ -148,7 +156,7 @@ func (s Scope) reading(m *Model) (*ta.Reading, error) {
 	}
 	process, err := m.Process(s.Process)
 	if err != nil {
-		return nil, &compile.Error{File: m.Document.Path, Place: "--process", Cause: err.Error()}
+		return nil, &compile.Error{File: m.Document.Path, Place: processPlace, Cause: err.Error()}
 	}
 	return &ta.Reading{Open: true, Process: process}, nil
 }

@@ -17,7 +17,7 @@ type Score struct {
 	Baseline *Verification // the verdicts that a mutant's are compared with
 	Killers  []Killer      // the requirements, then the traces
 	Outcomes []Outcome     // by member
-	Warnings []string      // about the traces
+	Warnings []string      // about the traces and the base
 }
 
 // A Killer is a requirement or a trace, with the members that it kills.
@@ -68,7 +68,10 @@ func (p *Pruning) Score(ctx context.Context, o ScoreOptions) (*Score, error) {
 	}
 	survivors := s.With(Survived)
 	for k, d := range p.Differences(ctx, survivors, o.Work) {
-		s.Outcomes[survivors[k]].Difference = d
+		o, fate := &s.Outcomes[survivors[k]], p.Fates[survivors[k]]
+		if o.Difference = d; d.Verdict != stbe.Different {
+			o.doubt(fate.Reason) // if pruning left it undecided, it may yet be equivalent
+		}
 	}
 	return s, nil
 }
@@ -96,6 +99,9 @@ func (s *Score) checkRequirements(ctx context.Context, w Work) error {
 		return err
 	}
 	s.Baseline = plan.verify(ctx, new(ta.Cache), s.BaseModel.Network, verify.Options{Budget: w.Budget, TimeLock: true})
+	if slices.ContainsFunc(s.Baseline.Answers, func(a Answer) bool { return a.Verdict == verify.Error }) {
+		s.Warnings = append(s.Warnings, "the base can abort, and a requirement whose verdict is error kills only mutants that cannot")
+	}
 	kept, budget := s.Kept(), w.budget()
 	kills, judged := make([][]int, len(kept)), make([]bool, len(kept))
 	stopped := parallel.Each(ctx, w.Jobs, len(kept), w.Progress, func(cache *ta.Cache, k int) error {

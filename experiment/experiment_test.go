@@ -182,7 +182,7 @@ func TestMutatedProcess(t *testing.T) {
 		{"ca.xml", "", ""},
 	} {
 		pool := read(t, written(t, c.model, mutate.Options{Template: c.template, Operators: []string{"tmi"}}))
-		if got, _ := MutatedProcess(t.Context(), pool); got != c.want {
+		if got := mutatedProcess(t.Context(), pool); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}
@@ -193,7 +193,7 @@ func TestPublishedPoolsAreAboutOneProcess(t *testing.T) {
 	if _, err := os.Stat(dir); err != nil {
 		t.Skip("the published pools are absent")
 	}
-	if got, _ := MutatedProcess(t.Context(), read(t, dir)); got != "Template" {
+	if got := mutatedProcess(t.Context(), read(t, dir)); got != "Template" {
 		t.Errorf("got %q", got)
 	}
 }

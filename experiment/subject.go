@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"hash/maphash"
@@ -19,6 +20,7 @@ type Subject struct {
 	Name    string
 	Tallies []muppa.Tally // its mutants by operator; the invalid ones are never drawn
 	Faults  []error       // of the files that cannot be compared
+	Chosen  string        // the process that [ReadSubject] chose to run alone, if any
 
 	pool  *muppa.Pool
 	scope muppa.Scope
@@ -64,13 +66,40 @@ func Examples(ctx context.Context, scope muppa.Scope) ([]*Subject, error) {
 	return subjects, nil
 }
 
-// MutatedProcess returns the process that a pool of files is about, among several:
+// ReadOptions steer [ReadSubject].
+type ReadOptions struct {
+	muppa.Work
+	WholeSystem bool // choose no process
+}
+
+// ReadSubject reads a folder of mutants. The paper's subjects are each one open
+// automaton, so unless the scope names a process, the one that the mutants are
+// about runs alone.
+func ReadSubject(ctx context.Context, name, dir string, scope muppa.Scope, o ReadOptions) (*Subject, error) {
+	read := func() (*muppa.Pool, error) {
+		return muppa.ReadPool(ctx, []string{dir}, scope, muppa.ReadOptions{Jobs: o.Jobs, Progress: o.Progress})
+	}
+	pool, err := read()
+	var chosen string
+	if err == nil && scope.Process == "" && !o.WholeSystem && pool.Comparison.Open == "" {
+		if chosen = mutatedProcess(ctx, pool); chosen != "" {
+			scope.Process = chosen
+			pool, err = read()
+		}
+	}
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return nil, err
+	}
+	s := NewSubject(name, pool, scope)
+	s.Chosen = chosen
+	return s, nil
+}
+
+// mutatedProcess returns the process that a pool of files is about, among several:
 // the template with one instance that has at least four fifths of the changes.
 // A file changes a template if it lacks the version that most files have.
-//
-// The count is that of the files which change it. If there is no such process, or
-// the context ends, the name is empty.
-func MutatedProcess(ctx context.Context, pool *muppa.Pool) (name string, count int) {
+// If there is no such process, or the context ends, the name is empty.
+func mutatedProcess(ctx context.Context, pool *muppa.Pool) (name string) {
 	var loader uppaal.Loader
 	var last *uppaal.Model
 	seed, files, versions := maphash.MakeSeed(), 0, map[string]map[uint64]int{}
@@ -80,7 +109,7 @@ func MutatedProcess(ctx context.Context, pool *muppa.Pool) (name string, count i
 			continue
 		}
 		if ctx.Err() != nil || model.Network.Processes() == 1 {
-			return "", 0
+			return ""
 		}
 		last, files = model, files+1
 		for _, t := range model.Document.Templates {
@@ -90,7 +119,7 @@ func MutatedProcess(ctx context.Context, pool *muppa.Pool) (name string, count i
 			versions[t.Name][maphash.String(seed, fmt.Sprint(*t))]++
 		}
 	}
-	changes := 0
+	changes, count := 0, 0
 	for template, uses := range versions {
 		n := files - slices.Max(slices.Collect(maps.Values(uses)))
 		if changes += n; n > count {
@@ -98,10 +127,10 @@ func MutatedProcess(ctx context.Context, pool *muppa.Pool) (name string, count i
 		}
 	}
 	if count == 0 || 5*count < 4*changes {
-		return "", 0
+		return ""
 	}
 	if _, err := last.Process(name); err != nil {
-		return "", 0
+		return ""
 	}
-	return name, count
+	return name
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"time"
 
 	"muppa"
@@ -20,9 +19,6 @@ type checkerLimitFlag struct {
 }
 
 func (f checkerLimitFlag) find(spec string) (*external.Checker, error) {
-	if f.CheckerTimeout == 0 {
-		return nil, errors.New("--checker-timeout must be above 0")
-	}
 	return external.Find(spec, f.CheckerTimeout)
 }
 

@@ -7,8 +7,17 @@ import (
 )
 
 type exampleCommand struct {
-	Dir    string `arg:"" optional:"" default:"examples" help:"The folder to write to. No file in it is replaced."`
+	Dir    string `arg:"" optional:"" default:"examples" help:"The folder to write to (default: examples). No file in it is replaced."`
 	Output string `short:"o" placeholder:"DIR" help:"The same, as a flag."`
+}
+
+func (*exampleCommand) Help() string {
+	return `crossing.xml is a small network; gc.xml, ca.xml and cgc.xml are the subjects of the experiment. Each holds its queries and has a .cdl file.
+
+Examples:
+
+	muppa example demo
+	muppa verify demo/crossing.xml --cdl demo/crossing.cdl`
 }
 
 func (c *exampleCommand) run(s *session) (status, error) {

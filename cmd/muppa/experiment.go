@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -18,19 +17,18 @@ import (
 )
 
 type experimentCommand struct {
-	Samples     int              `help:"Samples to draw from each subject." default:"5"`
-	Reps        int              `help:"Runs of each sample with each approach." default:"5"`
-	Size        int              `help:"Mutants in a sample." default:"10"`
+	Samples     int              `help:"Samples to draw from each subject." default:"5" type:"count"`
+	Reps        int              `help:"Runs of each sample with each approach." default:"5" type:"count"`
+	Size        int              `help:"Mutants in a sample." default:"10" type:"count"`
 	Seed        uint64           `help:"The seed of the samples." default:"1"`
 	Pool        []string         `help:"A folder of mutants as a subject, in place of the embedded GC, CA and CGC." placeholder:"NAME=DIR" sep:"none"`
-	Output      string           `help:"The folder for the CSV files and the box plot." short:"o" default:"results" placeholder:"DIR"`
+	Output      string           `help:"The folder for the CSV files and the box plot (default: results)." short:"o" default:"results" placeholder:"DIR"`
 	Cutoff      time.Duration    `help:"Cut off a run that takes longer than this." default:"15m" placeholder:"15m" type:"seconds"`
-	Strategy    []string         `help:"Run only these of sequential, parallel, parallel-ti and split." enum:"sequential,parallel,parallel-ti,split" placeholder:"S"`
+	Strategy    []string         `help:"Run only these of sequential, parallel, parallel-ti and split." type:"choice" choices:"sequential,parallel,parallel-ti,split" placeholder:"S"`
 	Checker     []string         `help:"Add the pairwise approaches of another program: tchecker, jar:PATH or cmd:PROGRAM." placeholder:"CHECKER" sep:"none"`
 	Limit       checkerLimitFlag `embed:""`
-	Which       processFlag      `embed:""`
+	Scope       scopeFlags       `embed:""`
 	WholeSystem bool             `help:"Compare the whole system, even where a pool's mutants are those of one process."`
-	ActionsOnly bool             `help:"Compare delays and actions only: no variables, nothing from queries."`
 	Work        workFlags        `embed:""`
 	Format      jsonFlag         `embed:""`
 }
@@ -110,7 +108,7 @@ func (c *experimentCommand) approaches(s *session, w muppa.Work) ([]experiment.A
 }
 
 func (c *experimentCommand) subjects(s *session) ([]*experiment.Subject, error) {
-	scope := muppa.Scope{Process: c.Which.Process, ActionsOnly: c.ActionsOnly}
+	scope := c.Scope.scope()
 	if c.WholeSystem && scope.Process != "" {
 		return nil, errors.New("--whole-system and --process exclude each other")
 	}
@@ -126,32 +124,15 @@ func (c *experimentCommand) subjects(s *session) ([]*experiment.Subject, error) 
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("--pool %s: %s is not a folder", name, dir)
 		}
-		var err error
-		if subjects[i], err = c.subject(s, name, dir, scope); err != nil {
+		subject, err := experiment.ReadSubject(s.ctx, name, dir, scope, experiment.ReadOptions{WholeSystem: c.WholeSystem, Work: c.Work.work(s, "reading")})
+		if err != nil {
 			return nil, err
+		}
+		if subjects[i] = subject; subject.Chosen != "" {
+			s.say("%s: most changes are in %s, so it runs alone and open; --whole-system runs all processes", name, subject.Chosen)
 		}
 	}
 	return subjects, nil
-}
-
-// subject reads a pool. The paper's subjects are each one open automaton, so by
-// default the process that a pool is about is compared alone.
-func (c *experimentCommand) subject(s *session, name, dir string, scope muppa.Scope) (*experiment.Subject, error) {
-	read := func() (*muppa.Pool, error) {
-		return muppa.ReadPool(s.ctx, []string{dir}, scope, muppa.ReadOptions{Jobs: c.Work.Workers.Jobs, Progress: s.progress("reading")})
-	}
-	pool, err := read()
-	if err == nil && scope.Process == "" && !c.WholeSystem && pool.Comparison.Open == "" {
-		if process, files := experiment.MutatedProcess(s.ctx, pool); process != "" {
-			s.say("%s: %d of %d files change %s, so it runs alone and open; --whole-system runs all processes", name, files, len(pool.Members), process)
-			scope.Process = process
-			pool, err = read()
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return experiment.NewSubject(name, pool, scope), context.Cause(s.ctx)
 }
 
 // experimentStatus reports the files that were left out and why runs are undecided.

@@ -21,7 +21,7 @@ import (
 
 type exportCommand struct {
 	Input    string      `arg:"" help:"A UPPAAL model, or a .cdl file."`
-	To       string      `help:"For a model, tchecker or dot. For a .cdl file, uppaal or svg." enum:"tchecker,dot,uppaal,svg" required:"" placeholder:"FORMAT"`
+	To       string      `help:"For a model, tchecker or dot. For a .cdl file, uppaal or svg." type:"choice" choices:"tchecker,dot,uppaal,svg" required:"" placeholder:"FORMAT"`
 	Output   string      `help:"Write to this file, not to standard output." short:"o" placeholder:"FILE"`
 	Property string      `help:"The CDL property to write, if the file has several." placeholder:"NAME"`
 	Scope    scopeFlags  `embed:""`

@@ -1,14 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"reflect"
-	"strconv"
-	"time"
-
-	"github.com/alecthomas/kong"
-
 	"muppa"
 	"muppa/mutate"
 	"muppa/stbe"
@@ -35,13 +27,13 @@ func (f scopeFlags) scope() muppa.Scope {
 }
 
 type mutationFlags struct {
-	Operators []string `help:"Operators or groups to apply (default: default). 'muppa mutate --help' lists them." placeholder:"OP"`
+	Operators []string `help:"Operators or groups to apply (default: tmi,tad,smi,cxl,cxs,ccn). 'muppa mutate --help' lists all." placeholder:"OP"`
 	Template  string   `help:"Mutate only this template." placeholder:"T"`
-	Sites     string   `help:"Where the paper's operators apply: all, or muppaal for MUPPAAL's sites." enum:"all,muppaal" default:"all"`
+	Sites     string   `help:"Where the paper's operators apply: all (default), or muppaal for MUPPAAL's sites." type:"choice" choices:"all,muppaal" placeholder:"all"`
 	TADAction string   `help:"The channel that TAD's edges send on (default: a new broadcast channel)." placeholder:"CHAN" name:"tad-action"`
-	Sample    int      `help:"Draw this many mutants, spread over the operators." placeholder:"N"`
+	Sample    int      `help:"Draw this many mutants, spread over the operators." placeholder:"N" type:"count"`
 	Seed      uint64   `help:"The seed of --sample." default:"1"`
-	Order     int      `help:"Edits in each mutant: 1, or 2 with --sample." default:"1" enum:"1,2"`
+	Order     int      `help:"Edits in each mutant: 1, or 2 with --sample." default:"1" type:"count" most:"2"`
 }
 
 func (f mutationFlags) options() mutate.Options {
@@ -53,22 +45,12 @@ func (f mutationFlags) options() mutate.Options {
 
 // given reports whether a flag asks for particular mutants.
 func (f mutationFlags) given() bool {
-	return f.Operators != nil || f.Template != "" || f.Sites != "all" || f.TADAction != "" || f.Sample != 0 || f.Order != 1
+	return f.Operators != nil || f.Template != "" || f.Sites != "" || f.TADAction != "" || f.Sample != 0 || f.Order != 1
 }
 
 type budgetFlags struct {
-	MaxStates int `help:"The budget of one check, in symbolic states (default: 1000000)." placeholder:"N"`
-	MaxMemory int `help:"The memory of all checks together, in MB." default:"2048" placeholder:"MB"`
-}
-
-// maxBudget keeps the arithmetic on budgets far from overflow.
-const maxBudget = 1 << 40
-
-func (f budgetFlags) Validate() error {
-	if f.MaxStates < 0 || int64(f.MaxStates) > maxBudget || f.MaxMemory < 1 || int64(f.MaxMemory) > maxBudget>>16 {
-		return errors.New("--max-states and --max-memory take a positive number of sensible size")
-	}
-	return nil
+	MaxStates int `help:"The budget of one check, in symbolic states (default: 1000000)." placeholder:"N" type:"count" most:"1000000000000"`
+	MaxMemory int `help:"The memory of all checks together, in MB (default: 2048)." default:"2048" placeholder:"MB" type:"count" most:"10000000"`
 }
 
 func (f budgetFlags) budget() stbe.Budget {
@@ -77,15 +59,7 @@ func (f budgetFlags) budget() stbe.Budget {
 }
 
 type jobsFlag struct {
-	Jobs int `help:"Workers (default: one for each processor)." short:"j" placeholder:"N"`
-}
-
-func (f jobsFlag) Validate() error {
-	const most = 4096
-	if f.Jobs < 0 || f.Jobs > most {
-		return fmt.Errorf("--jobs must be from 1 to %d", most)
-	}
-	return nil
+	Jobs int `help:"Workers (default: one for each processor)." short:"j" placeholder:"N" type:"count" most:"4096"`
 }
 
 type workFlags struct {
@@ -99,21 +73,4 @@ func (f workFlags) work(s *session, stage string) muppa.Work {
 
 type jsonFlag struct {
 	JSON bool `help:"Print the result as JSON." name:"json"`
-}
-
-// decodeDuration reads "90s" or "5m", and a bare number as seconds.
-func decodeDuration(ctx *kong.DecodeContext, target reflect.Value) error {
-	var text string
-	if err := ctx.Scan.PopValueInto("duration", &text); err != nil {
-		return err
-	}
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	d, err := time.ParseDuration(text)
-	if err != nil || d < 0 {
-		return fmt.Errorf("expected a time such as 90s or 5m, found %q", text)
-	}
-	target.SetInt(int64(d))
-	return nil
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"strconv"
+	"strings"
 
 	"muppa"
 	"muppa/internal/folder"
@@ -10,16 +12,21 @@ import (
 
 type mutateCommand struct {
 	Model    string        `arg:"" help:"A UPPAAL model (.xml)."`
-	Output   string        `help:"The folder to write to." short:"o" default:"mutants" placeholder:"DIR"`
+	Output   string        `help:"The folder to write to (default: mutants)." short:"o" default:"mutants" placeholder:"DIR"`
 	List     bool          `help:"List the mutants and write nothing."`
-	Which    processFlag   `embed:""`
+	Process  string        `help:"Mutate only the template of this process." placeholder:"P"`
 	Mutation mutationFlags `embed:""`
 	Workers  jobsFlag      `embed:""`
 	Format   jsonFlag      `embed:""`
 }
 
 func (*mutateCommand) Help() string {
-	return operatorHelp() + `
+	var b strings.Builder
+	b.WriteString("Operators, with their groups (besides \"all\"):\n\n")
+	for _, op := range mutate.Operators() {
+		fmt.Fprintf(&b, "\t%-7s %-46s %s\n", op.Name, op.Summary, strings.Join(op.Groups, ", "))
+	}
+	return b.String() + `
 Examples:
 
 	muppa mutate model.xml -o mutants
@@ -32,7 +39,7 @@ func (c *mutateCommand) run(s *session) (status, error) {
 	if err != nil {
 		return badInput, err
 	}
-	made, err := model.Mutants(s.ctx, c.Which.Process, c.Mutation.options())
+	made, err := model.Mutants(s.ctx, c.Process, c.Mutation.options())
 	if err != nil {
 		return badInput, err
 	}

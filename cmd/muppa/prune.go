@@ -16,7 +16,7 @@ type pruneCommand struct {
 	Inputs   []string      `arg:"" help:"One model to mutate in memory, or folders and files to prune." name:"input"`
 	Base     string        `help:"The model that the files are mutants of. A folder from mutate knows it." placeholder:"MODEL"`
 	Output   string        `help:"Write the kept mutants and a CSV with a row for each mutant to this folder." short:"o" placeholder:"DIR"`
-	Strategy string        `help:"How to find the classes: split (default), parallel-ti (default with --checker), parallel or sequential." enum:"split,parallel-ti,parallel,sequential," default:""`
+	Strategy string        `help:"How to find the classes: split (default), parallel-ti (default with --checker), parallel or sequential." type:"choice" choices:"split,parallel-ti,parallel,sequential" placeholder:"S"`
 	Checker  checkerFlag   `embed:""`
 	Report   reportFlag    `embed:""`
 	Scope    scopeFlags    `embed:""`
@@ -57,7 +57,10 @@ func (c *pruneCommand) run(s *session) (status, error) {
 		s.printPruning(pruning)
 	}
 	if err == nil && c.Output != "" {
-		err = pruning.Write(s.finishing(), c.Output, c.Work.work(s, "writing"))
+		_ = s.out.Flush() // the results need not wait for the files
+		if err = pruning.Write(s.finishing(), c.Output, c.Work.work(s, "writing")); err == nil && !c.Format.JSON {
+			s.print("\nWrote %s and mutants.csv to %s", plural(len(pruning.Kept()), "kept mutant"), c.Output)
+		}
 	}
 	if err == nil {
 		err = c.Report.write(s, pruning, nil, c.Work)
@@ -80,13 +83,14 @@ func (c *pruneCommand) pool(s *session) (*muppa.Pool, error) {
 	return pool, err
 }
 
-// mutatedPool loads a model and mutates it in memory.
+// mutatedPool loads a model and mutates it in memory. Even a run that ends at once
+// should be able to list what is undecided.
 func mutatedPool(s *session, path string, scope scopeFlags, mutation mutationFlags) (*muppa.Pool, error) {
 	model, err := muppa.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	pool, err := model.Mutate(s.ctx, scope.scope(), mutation.options())
+	pool, err := model.Mutate(withGrace(s.ctx), scope.scope(), mutation.options())
 	if err != nil {
 		return nil, err
 	}
@@ -100,9 +104,6 @@ func prune(s *session, pool *muppa.Pool, flags workFlags, o dedup.Options) (*mup
 	o.Jobs, o.Budget, o.Progress = w.Jobs, w.Budget, w.Progress
 	return pool.Prune(s.ctx, o)
 }
-
-// maxListed is how many members of a kind are named in a table's notes.
-const maxListed = 20
 
 // pruningStatus reports the files that could not be compared and the flags that
 // would decide more.

@@ -35,22 +35,6 @@ Examples:
 	muppa score model.xml --traces tests`
 }
 
-// A share is a number from 0 to 1. One above 1, or with a % sign, is a percentage.
-type share float64
-
-func (p *share) UnmarshalText(text []byte) error {
-	number, percent := strings.CutSuffix(string(text), "%")
-	v, err := strconv.ParseFloat(number, 64)
-	if percent || v > 1 {
-		v /= 100
-	}
-	if err != nil || !(0 <= v && v <= 1) {
-		return fmt.Errorf("expected a share such as 0.8 or 80%%, found %q", text)
-	}
-	*p = share(v)
-	return nil
-}
-
 func (c *scoreCommand) run(s *session) (status, error) {
 	traces, err := c.traces()
 	if err != nil {
@@ -72,7 +56,7 @@ func (c *scoreCommand) run(s *session) (status, error) {
 		return badInput, err
 	}
 	s.warn(abridged(score.Warnings))
-	if s.warn(score.Baseline.Warnings[len(pool.Comparison.Warnings):]); c.Format.JSON {
+	if s.warn(score.Baseline.Warnings); c.Format.JSON {
 		err = printJSON(s, scoreJSON(score))
 	} else {
 		s.printScore(score)
@@ -82,7 +66,7 @@ func (c *scoreCommand) run(s *session) (status, error) {
 	}
 	result := s.pruningStatus(pruning)
 	if score.Value() < float64(c.MinScore) {
-		s.say("the score is below --min-score %s", percent(float64(c.MinScore)))
+		s.say("the score %.6g%% is below --min-score %.6g%%", 100*score.Value(), 100*c.MinScore)
 		result = answerIsNo
 	} else if len(score.With(muppa.Undecided)) > 0 {
 		result = undecided
@@ -99,14 +83,6 @@ func (c *scoreCommand) traces() ([]muppa.Trace, error) {
 	default:
 		return nil, nil
 	}
-}
-
-// abridged keeps a list that has a line for each trace from filling the terminal.
-func abridged(lines []string) []string {
-	if more := len(lines) - maxListed; more > 0 {
-		return append(lines[:maxListed:maxListed], fmt.Sprintf("and %d more", more))
-	}
-	return lines
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
@@ -162,14 +138,6 @@ func (s *session) printSurvivors(score *muppa.Score) {
 			s.print("    only %s: %s", who[w.Holder], shortenStart(w.Formula, 100))
 		}
 	}
-}
-
-// shortenStart keeps the end of a witness, where the difference is.
-func shortenStart(text string, length int) string {
-	if runes := []rune(text); len(runes) > length {
-		return "..." + string(runes[len(runes)-length:])
-	}
-	return text
 }
 
 func splitKillers(score *muppa.Score) (requirements, traces []muppa.Killer) {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,16 +15,16 @@ import (
 
 	"muppa"
 	"muppa/mutate"
-	"muppa/stbe"
-	"muppa/ta"
 )
 
 // A session is one run of a command. Results go to out, all else to messages.
 type session struct {
-	ctx      context.Context
-	out      *bufio.Writer // its Flush reports any failed write
+	ctx      context.Context // ends at Ctrl-C or --timeout
+	untimed  context.Context // ends at Ctrl-C
+	out      *bufio.Writer   // its Flush reports any failed write
 	messages io.Writer
 	drawn    bool // a progress line is on the terminal
+	warned   map[string]bool
 }
 
 func (s *session) print(format string, args ...any) {
@@ -85,9 +84,19 @@ func (s *session) clearProgress() {
 	}
 }
 
-// finishing returns the context for writing out what is known, which neither the
-// timeout nor a first Ctrl-C should lose.
-func (s *session) finishing() context.Context { return context.WithoutCancel(s.ctx) }
+// grace is how long a step that is worth finishing may outlast the run.
+const grace = 600 * time.Millisecond
+
+// withGrace returns a context that ends a little after ctx.
+func withGrace(ctx context.Context) context.Context {
+	later, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { cancel(context.Cause(ctx)) }) })
+	return later
+}
+
+// finishing returns the context for writing out what is known, which the timeout
+// must not lose.
+func (s *session) finishing() context.Context { return withGrace(s.untimed) }
 
 func (s *session) sayBarren(barren []mutate.Barren) {
 	for _, b := range barren {
@@ -103,95 +112,12 @@ func (s *session) saySkipped(c muppa.Comparison) {
 	s.warn(c.Warnings)
 }
 
+// warn passes on each warning once.
 func (s *session) warn(warnings []string) {
 	for _, w := range warnings {
-		s.say("warning: %s", w)
-	}
-}
-
-func (s *session) printComparison(c muppa.Comparison) {
-	var readings []string
-	if c.Open != "" {
-		readings = append(readings, "process "+c.Open+", alone and open")
-	}
-	if c.Closed {
-		readings = append(readings, "the whole system, as UPPAAL runs it")
-	}
-	if readings == nil {
-		return
-	}
-	const shown = 8
-	observed := append([]string{"delays", "actions"}, c.Observed[:min(len(c.Observed), shown)]...)
-	if more := len(c.Observed) - shown; more > 0 {
-		observed = append(observed, fmt.Sprintf("and %d more", more))
-	}
-	s.print("Compared: %s\nObserved: %s", strings.Join(readings, "; and "), strings.Join(observed, ", "))
-}
-
-// maxStepsShown keeps a run of thousands of steps from filling the terminal.
-const maxStepsShown = 200
-
-func (s *session) printSteps(indent string, steps []ta.Step) {
-	for i, step := range steps {
-		if hidden := len(steps) - maxStepsShown; hidden > 0 && i >= maxStepsShown/2 && i < maxStepsShown/2+hidden {
-			if i == maxStepsShown/2 {
-				s.print("%s... %d more steps (--json has all)", indent, hidden)
-			}
-			continue
+		if !s.warned[w] {
+			s.say("warning: %s", w)
 		}
-		if !step.Delay.IsZero() {
-			s.print("%swait %s", indent, step.Delay)
-		}
-		if step.Action != "" {
-			s.print("%s%-14s %s", indent, step.Action, step.Edges)
-		}
+		s.warned[w] = true
 	}
-}
-
-// printWitness tells how two named models differ.
-func (s *session) printWitness(indent string, w *stbe.Explanation, names [2]string) {
-	s.print("%s%s can do this, and %s cannot:", indent, names[w.Holder], names[1-w.Holder])
-	s.printSteps(indent+"  ", w.Steps)
-	if w.Then != "" {
-		s.print("%s  be in a state where: %s", indent, shorten(w.Then, 600))
-	}
-}
-
-func shorten(text string, length int) string {
-	if runes := []rune(text); len(runes) > length {
-		return string(runes[:length]) + "..."
-	}
-	return text
-}
-
-// advice returns a reason for being undecided, with the flag that would help.
-func advice(reason error) string {
-	switch text := muppa.Summary(reason); {
-	case errors.Is(reason, stbe.ErrStates):
-		return text + "; raise --max-states"
-	case errors.Is(reason, stbe.ErrMemory):
-		return text + "; raise --max-memory or lower --jobs"
-	case errors.Is(reason, errTimeout):
-		return text + "; raise --timeout"
-	default:
-		return text
-	}
-}
-
-// reasonText is advice for a reason that may be nil.
-func reasonText(reason error) string {
-	if reason == nil {
-		return ""
-	}
-	return advice(reason)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	if strings.HasSuffix(noun, "s") {
-		noun += "e"
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strconv"
 
@@ -30,9 +29,6 @@ Examples:
 }
 
 func (c *testgenCommand) run(s *session) (status, error) {
-	if c.Output == "" {
-		return badInput, errors.New("--output needs the name of a folder")
-	}
 	if err := muppa.CheckSuiteOutput(c.Output); err != nil {
 		return badInput, err
 	}

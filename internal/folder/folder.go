@@ -7,6 +7,7 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -133,15 +134,22 @@ func Write(ctx context.Context, dir string, m Manifest, files []File, o Options)
 	if err := during.write(dir); err != nil {
 		return err
 	}
-	if err := parallel.Each(ctx, o.Jobs, len(old), nil, func(_ *struct{}, i int) error {
-		return os.Remove(filepath.Join(dir, old[i]))
-	}); err != nil {
-		return err
+	err = parallel.Each(ctx, o.Jobs, len(old), nil, func(_ *struct{}, i int) error {
+		if err := os.Remove(filepath.Join(dir, old[i])); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	})
+	if err == nil {
+		err = writeAll(ctx, dir, files, o)
 	}
-	if err := writeAll(ctx, dir, files, o); err != nil {
-		return err
+	if err == nil {
+		err = m.write(dir)
 	}
-	return m.write(dir)
+	if err != nil {
+		return fmt.Errorf("%w; %s is incomplete until the command is run again", err, dir)
+	}
+	return nil
 }
 
 // Check says early whether [Write] would refuse a folder.
@@ -153,6 +161,9 @@ func Check(dir, kind string, inputs []string) error {
 // survey returns the files in dir that an earlier run wrote, and the others in
 // lower case.
 func survey(dir, kind string, inputs []string) (own []string, others map[string]bool, err error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, nil, fmt.Errorf("%s is a file, not a folder", dir)
+	}
 	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
@@ -195,6 +206,17 @@ func checkInputs(dir string, listed map[string]bool, inputs []string) error {
 		}
 	}
 	return nil
+}
+
+// IsDocument reports whether an entry of a folder may be a user's file. What is
+// hidden is not, nor is a folder or a pipe, which would block its reader. A broken
+// link is, so that it gets reported.
+func IsDocument(dir string, entry fs.DirEntry) bool {
+	if hidden := strings.HasPrefix(entry.Name(), "."); hidden || entry.Type().IsRegular() {
+		return !hidden
+	}
+	target, err := os.Stat(filepath.Join(dir, entry.Name()))
+	return err != nil || target.Mode().IsRegular()
 }
 
 // SameFile reports whether two paths lead to one file.
@@ -246,14 +268,15 @@ func writeAll(ctx context.Context, dir string, files []File, o Options) error {
 
 // replace makes a file appear whole or not at all.
 func replace(path, temporary string, content []byte) error {
-	if err := os.WriteFile(temporary, content, 0o666); err != nil {
-		_ = os.Remove(temporary)
-		if cause := (*fs.PathError)(nil); errors.As(err, &cause) {
-			cause.Path = path
-		}
-		return err
+	err := os.WriteFile(temporary, content, 0o666)
+	if err == nil {
+		err = os.Rename(temporary, path)
 	}
-	return os.Rename(temporary, path)
+	if err != nil {
+		_ = os.Remove(temporary)
+		return fmt.Errorf("writing %s: %w", path, cmp.Or(errors.Unwrap(err), err)) // not the temporary name
+	}
+	return nil
 }
 
 // WriteFile writes one file, whole or not at all.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"muppa/internal/folder"
 	"muppa/internal/text"
 )
 
@@ -25,7 +26,7 @@ func ReadDir(dir string) ([]File, error) {
 	var r reader
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.IsDir() || name[0] == '.' || !strings.EqualFold(filepath.Ext(name), ".trn") {
+		if !strings.EqualFold(filepath.Ext(name), ".trn") || !folder.IsDocument(dir, entry) {
 			continue
 		}
 		path := filepath.Join(dir, name)
