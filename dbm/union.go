@@ -91,6 +91,9 @@ func (a *Arena) Subtract(u, o Union) Union {
 	for _, cut := range o {
 		var rest Union
 		for _, z := range u {
+			if !a.allows(z) {
+				return nil
+			}
 			rest = a.Minus(rest, z, cut)
 		}
 		u = rest
@@ -103,6 +106,12 @@ func (a *Arena) Intersect(u, o Union) Union {
 	var out Union
 	for _, z := range u {
 		for _, other := range o {
+			if !a.allows(z) {
+				return nil
+			}
+			if z.Apart(other) {
+				continue
+			}
 			if both := a.Clone(z); both.Intersect(other) {
 				out = out.Add(both)
 			}
@@ -118,6 +127,9 @@ func (a *Arena) Covers(u Union, z Zone) bool {
 		return true
 	}
 	for i, o := range u {
+		if !a.allows(z) {
+			break
+		}
 		if z.Apart(o) {
 			continue
 		}

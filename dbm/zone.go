@@ -14,7 +14,15 @@ type Zone struct {
 }
 
 // An Arena holds the matrices of many zones. The zero value is ready to use.
-type Arena struct{ bounds slab.Slab[Bound] }
+type Arena struct {
+	// Allow, if set, is asked before each step of the operations on unions, which
+	// can take exponential time. Once it says no, their results mean nothing.
+	Allow func(dim int) bool
+
+	bounds slab.Slab[Bound]
+}
+
+func (a *Arena) allows(z Zone) bool { return a.Allow == nil || a.Allow(z.n) }
 
 // Reset frees every zone of the arena.
 func (a *Arena) Reset() { a.bounds.Reset() }
@@ -127,6 +135,32 @@ func (z Zone) Includes(o Zone) bool {
 	return true
 }
 
+// An Outline sums the bounds of a zone in four groups, which rules out most
+// inclusions without a look at the matrices.
+type Outline [4]int64
+
+// Outline returns the outline of z.
+func (z Zone) Outline() (o Outline) {
+	const most = 1 << 40 // keeps the sums from overflowing
+	sum := func(bounds []Bound) (total int64) {
+		for _, b := range bounds {
+			total += int64(max(-most, min(b, most)))
+		}
+		return total
+	}
+	o[0] = sum(z.m[:z.n])
+	for i := 1; i < z.n; i++ {
+		row := z.m[i*z.n : i*z.n+z.n]
+		o[1], o[2], o[3] = o[1]+sum(row[:1]), o[2]+sum(row[1:i]), o[3]+sum(row[i:])
+	}
+	return o
+}
+
+// MayInclude is true whenever the zone of o includes that of inner.
+func (o *Outline) MayInclude(inner *Outline) bool {
+	return (o[0]-inner[0])|(o[1]-inner[1])|(o[2]-inner[2])|(o[3]-inner[3]) >= 0
+}
+
 // Apart is a quick test that z and o have no valuation in common. It can miss
 // that they are disjoint, but never claims so wrongly.
 func (z Zone) Apart(o Zone) bool {
@@ -218,20 +252,30 @@ func (l Limits) Symmetric() Limits { return l.Join(Limits{l.Upper, l.Lower}) }
 // Behrmann, Bouyer, Larsen and Pelánek (2006). The result includes z, and for
 // given limits only finitely many results exist. limits[0] is not read.
 func (z Zone) Widen(limits []Limits) {
-	n, changed := z.n, false
+	var few [32]int
+	n, loosened, bounding := z.n, few[:0:16], append(few[16:16], 0)
 	least := z.m[:n]
 	for i := 1; i < n; i++ {
 		row, highest := z.m[i*n:i*n+n], AtMost(limits[i].Lower)
 		beyond := -least[i].Constant() > limits[i].Lower
+		changed, bounds := false, false
 		for j, b := range row {
-			if b == Infinity || i == j {
-				continue
-			}
-			if beyond || b > highest || j > 0 && -least[j].Constant() > limits[j].Upper {
+			switch {
+			case b == Infinity || i == j:
+			case beyond || b > highest || j > 0 && -least[j].Constant() > limits[j].Upper:
 				row[j], changed = Infinity, true
+			default:
+				bounds = true
 			}
 		}
+		if bounds {
+			bounding = append(bounding, i)
+		}
+		if bounds && changed {
+			loosened = append(loosened, i)
+		}
 	}
+	changed := false
 	for j := 1; j < n; j++ {
 		if -least[j].Constant() > limits[j].Upper {
 			b := min(Less(-limits[j].Upper), Zero)
@@ -239,16 +283,13 @@ func (z Zone) Widen(limits []Limits) {
 		}
 	}
 	if changed {
-		z.close()
+		loosened = append(loosened, 0)
 	}
-}
-
-// close restores the canonical form of a matrix known not to be empty.
-func (z Zone) close() {
-	n := z.n
-	for k := range n {
+	// A bound that has stayed is still the tightest, and no path leads on from a
+	// row with no bound, so only some rows need closing, through some others.
+	for _, k := range bounding {
 		through := z.m[k*n : k*n+n]
-		for i := range n {
+		for _, i := range loosened {
 			if lead := z.m[i*n+k]; lead != Infinity && i != k {
 				relax(z.m[i*n:i*n+n], through, lead)
 			}

@@ -9,17 +9,22 @@ import (
 )
 
 // unanswered returns the valuations of z at which a move is enabled and every
-// answer is disabled or lost. It opens answers only while some are left, and an
-// answer that has just been opened counts as good.
+// answer is disabled or lost. It opens and follows answers only while some are
+// left, and one that leads to a new zone counts as good.
 func (g *game) unanswered(z *zone, s side, move int32) dbm.Union {
 	p := &z.Node.Data
 	m, replies := &p.states[s].Moves()[move], p.states[s.other()].Moves()
 	if g.own = p.dims[s].Map(g.own[:0], m.Guard); !z.Admits(g.own...) {
 		return nil
 	}
+	// Nearly always the same edge on the other side answers, with no zone to split.
 	if p.answers[s][move] == nil {
-		// Nearly always the same edge on the other side answers, with no zone to compute.
-		if twin := g.twinReply(p, s, move); twin >= 0 && g.settles(g.open(z.Node, s, move, twin)) {
+		if twin := g.twinReply(p, s, move); twin >= 0 {
+			g.open(z.Node, s, move, twin)
+		}
+	}
+	if first := p.answers[s][move]; first != nil && first.total {
+		if first.outcome == open && g.graph.Follow(first.edge, z) == nil || g.settles(z, first) {
 			return nil
 		}
 	}
@@ -28,9 +33,13 @@ func (g *game) unanswered(z *zone, s side, move int32) dbm.Union {
 		return nil
 	}
 	rest := append(g.unions[0][:0], enabled)
-	for a := p.answers[s][move]; a != nil && len(rest) > 0; a = a.next[s] {
-		g.reply = p.dims[s.other()].Map(g.reply[:0], replies[a.moves[s.other()]].Guard)
-		rest = g.failing(rest, a)
+	for _, followed := range [...]bool{true, false} {
+		for a := p.answers[s][move]; a != nil && len(rest) > 0; a = a.next[s] {
+			if followed == (a.edge == nil || z.After(a.edge) != nil) {
+				g.reply = p.dims[s.other()].Map(g.reply[:0], replies[a.moves[s.other()]].Guard)
+				rest = g.failing(z, rest, a)
+			}
+		}
 	}
 	for likeness := sameTarget; likeness <= sameAction; likeness++ {
 		for reply := int32(0); int(reply) < len(replies) && len(rest) > 0; reply++ {
@@ -39,7 +48,7 @@ func (g *game) unanswered(z *zone, s side, move int32) dbm.Union {
 			}
 			g.reply = p.dims[s.other()].Map(g.reply[:0], replies[reply].Guard)
 			if slices.ContainsFunc(rest, func(part dbm.Zone) bool { return part.Admits(g.reply...) }) {
-				rest = g.failing(rest, g.open(z.Node, s, move, reply))
+				rest = g.failing(z, rest, g.open(z.Node, s, move, reply))
 			}
 		}
 	}
@@ -49,9 +58,9 @@ func (g *game) unanswered(z *zone, s side, move int32) dbm.Union {
 	return rest
 }
 
-// failing returns the part of rest where an answer, whose guard is in g.reply,
-// is disabled or lost.
-func (g *game) failing(rest dbm.Union, a *answer) dbm.Union {
+// failing returns the part of rest, in z, where an answer is disabled or lost. Its
+// guard is in g.reply.
+func (g *game) failing(z *zone, rest dbm.Union, a *answer) dbm.Union {
 	if a.outcome == lost {
 		return rest
 	}
@@ -61,9 +70,11 @@ func (g *game) failing(rest dbm.Union, a *answer) dbm.Union {
 			break
 		}
 		out = scratch.Outside(out, part, g.reply)
-		if a.outcome == open && len(g.lost.Of(a.edge.To)) > 0 {
-			if enabled, ok := scratch.Inside(part, g.reply); ok {
-				out = g.graph.Before(out, enabled, a.edge, g.lost.Of(a.edge.To))
+		if enabled, ok := scratch.Inside(part, g.reply); ok && a.outcome == open {
+			if to := g.graph.Follow(a.edge, z); g.lost.Has(to) {
+				out = out.Add(enabled)
+			} else {
+				out = g.graph.Before(out, enabled, a.edge, g.lost.Of(to))
 			}
 		}
 	}
@@ -123,18 +134,21 @@ func (g *game) twinReply(p *pair, s side, move int32) int32 {
 	return -1
 }
 
-// open pairs a move with a reply, whose guards are in g.own and g.reply, and
-// follows them from every zone of the node that has been expanded.
+// open pairs a move with a reply, whose guards are in g.own and g.reply.
 func (g *game) open(n *node, s side, move, reply int32) *answer {
 	p := &n.Data
-	a := g.answers.New(answer{total: slices.Equal(g.own, g.reply), earlier: p.opened})
-	a.moves[s], a.moves[s.other()], p.opened = move, reply, a
+	a := g.answers.New(answer{total: slices.Equal(g.own, g.reply)})
+	a.moves[s], a.moves[s.other()] = move, reply
 	var targets [2]*ta.State
 	var resets [2][]ta.Reset
 	for s, number := range a.moves {
 		m := &p.states[s].Moves()[number]
 		targets[s], resets[s] = g.systems[s].State(m.Target), m.Resets
-		a.next[s], p.answers[s][number] = p.answers[s][number], a
+		last := &p.answers[s][number]
+		for *last != nil {
+			last = &(*last).next[s]
+		}
+		*last = a
 	}
 	var to *node
 	if to, a.outcome = g.enter(targets, &p.dims, resets); a.outcome != open {
@@ -144,15 +158,6 @@ func (g *game) open(n *node, s side, move, reply int32) *answer {
 	if g.guard[left] = append(g.guard[left][:0], g.own...); !a.total {
 		g.guard[left] = append(g.guard[left], g.reply...)
 	}
-	a.edge = g.graph.Connect(explore.Edge[pair]{From: n, To: to, Guard: g.guard[left], Step: g.step})
-	zones := n.Zones
-	if to == n {
-		zones = slices.Clone(zones)
-	}
-	for _, z := range zones {
-		if z.Expanded {
-			g.graph.Follow(a.edge, z)
-		}
-	}
+	a.edge = g.graph.Connect(n, explore.Edge[pair]{To: to, Guard: g.guard[left], Step: g.step})
 	return a
 }

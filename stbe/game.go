@@ -87,7 +87,7 @@ func (g *game) start(ctx context.Context, a, b *ta.System, difference *ta.Differ
 }
 
 func (g *game) bytes() int {
-	const perPair = 40 + 64 // in the table, and in the lost set
+	const perPair = 40 // in the table
 	n := g.answers.Bytes() + g.answerLists.Bytes() + perPair*len(g.pairs) + g.systems[left].TotalBytes()
 	if g.difference != nil {
 		return n + g.systems[right].Bytes()
@@ -104,47 +104,33 @@ func (g *game) play() Verdict {
 	if g.outcome != open {
 		return [...]Verdict{lost: Different, safe: Bisimilar}[g.outcome]
 	}
-	for seen := 0; ; {
-		if g.lost.GrownSince(g.root, seen) && g.lost.HasStart(g.root) {
-			return Different
-		}
-		if seen = g.lost.Now(); g.err() != nil {
+	for !g.lost.HasStart() {
+		if g.err() != nil {
 			return Undecided
 		}
-		if n := g.lost.Stale(); n != nil {
-			// Judging a zone can add zones to its own node.
-			for _, z := range slices.Clone(n.Zones) {
-				if z.Expanded {
-					g.judge(z)
-				}
-			}
+		if z, since := g.lost.Stale(); z != nil {
+			g.judge(z, since)
 		} else if z := g.graph.Next(); z != nil {
 			g.expand(z)
 		} else {
 			return Bisimilar
 		}
 	}
+	return Different
 }
 
 func (g *game) expand(z *zone) {
 	p := &z.Node.Data
-	if g.lost.Of(z.Node).Includes(z.Zone) {
-		return
-	}
 	if p.answers[left] == nil {
 		for s, st := range p.states {
 			p.answers[s] = g.answerLists.Make(len(st.Moves()))
 		}
-	}
-	for a := p.opened; a != nil; a = a.earlier {
-		if a.edge != nil {
-			g.graph.Follow(a.edge, z)
-		}
+		g.graph.Expect(z.Node, len(p.answers[left]))
 	}
 	g.graph.Scratch.Reset()
 	g.compareDelays(z)
 	g.compareObservations(z)
-	g.judge(z)
+	g.judge(z, never)
 }
 
 // compareDelays loses the valuations from which only one side can make some delay.
@@ -200,18 +186,19 @@ func (g *game) compareObservations(z *zone) {
 	}
 }
 
-// judge loses the valuations of z at which a move has no good answer. The mark
-// of z is when that was last done.
-func (g *game) judge(z *zone) {
-	p, since := &z.Node.Data, z.Mark
-	z.Mark = g.lost.Now()
+// never is the time at which a new zone was last judged.
+const never = -1
+
+// judge loses the valuations of z at which a move has no good answer.
+func (g *game) judge(z *zone, since int32) {
+	p := &z.Node.Data
 	for s := range side(2) {
 		for move := range int32(len(p.answers[s])) {
-			if g.graph.Broken() || g.lost.Of(z.Node).Includes(z.Zone) {
-				return
-			}
-			if !g.needsJudging(p.answers[s][move], s, since) {
+			if !g.needsJudging(z, p.answers[s][move], s, since) {
 				continue
+			}
+			if g.graph.Broken() || g.lost.Has(z) {
+				return
 			}
 			g.graph.Scratch.Reset()
 			for _, core := range g.unanswered(z, s, move) {
@@ -222,18 +209,22 @@ func (g *game) judge(z *zone) {
 }
 
 // needsJudging reports whether a move may have lost valuations that are not yet known.
-func (g *game) needsJudging(first *answer, s side, since int) bool {
-	changed := since == 0
+func (g *game) needsJudging(z *zone, first *answer, s side, since int32) bool {
+	changed := since == never
 	for a := first; a != nil; a = a.next[s] {
-		if g.settles(a) {
+		if g.settles(z, a) {
 			return false
 		}
-		changed = changed || a.edge != nil && g.lost.GrownSince(a.edge.To, since)
+		changed = changed || a.edge != nil && g.lost.GrownSince(z.After(a.edge), since)
 	}
 	return changed
 }
 
-// settles reports whether an answer is, so far, good wherever its move is enabled.
-func (g *game) settles(a *answer) bool {
-	return a.total && (a.outcome == safe || a.outcome == open && len(g.lost.Of(a.edge.To)) == 0)
+// settles reports whether an answer is, so far, good wherever in z its move is enabled.
+func (g *game) settles(z *zone, a *answer) bool {
+	if !a.total || a.outcome != open {
+		return a.total && a.outcome == safe
+	}
+	to := z.After(a.edge)
+	return to != nil && len(g.lost.Of(to)) == 0
 }

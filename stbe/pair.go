@@ -28,8 +28,7 @@ type (
 type pair struct {
 	states  [2]*ta.State
 	dims    [2]explore.Dims
-	answers [2][]*answer // by move, the answers opened so far; nil until the pair is played
-	opened  *answer      // all of them
+	answers [2][]*answer // by move, the answers opened so far, in that order; nil until the pair is played
 	next    *node        // with the same states but other dims
 }
 
@@ -49,7 +48,6 @@ type answer struct {
 	total   bool                // the two guards are the same
 	edge    *explore.Edge[pair] // if the outcome is open
 	next    [2]*answer          // to the same move of a side
-	earlier *answer             // opened in the same pair
 }
 
 // matchClocks finds for each clock on the right the one of its name on the left.

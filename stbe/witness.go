@@ -149,7 +149,7 @@ func (b *builder) attack(n *node, points [2]ta.Point, s side, move int32) *Formu
 	// one answer often refutes the next as well, so those that matter most, the
 	// first to be opened, come first.
 	var observed, behaved []*Formula
-	for i := len(enabled) - 1; i >= 0 && b.failure() == nil; i-- {
+	for i := 0; i < len(enabled) && b.failure() == nil; i++ {
 		a := enabled[i]
 		var next [2]ta.Point
 		for t, number := range a.moves {

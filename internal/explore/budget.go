@@ -89,6 +89,12 @@ func (m *Meter) Spend(dim int) {
 	}
 }
 
+// allow charges an operation and reports whether to go on.
+func (m *Meter) allow(dim int) bool {
+	m.Spend(dim)
+	return !m.Broken()
+}
+
 // paused reports whether the states or the work of the budget are used up. It is
 // asked between steps, so what has been found is still consistent.
 func (m *Meter) paused() bool {

@@ -4,7 +4,7 @@
 // have been reached there. The forward pass, in [Graph], widens zones and so may
 // reach too much: it only chooses where to look, and alone it proves only what
 // is not reachable. The backward pass, in [Set], is exact inside those zones,
-// since the successors of each lie inside the zones of its targets. So any
+// since the successors of each by an edge lie inside one zone of its target. So any
 // widening is sound, whatever the constraints, and it can only cost time.
 package explore
 
@@ -23,34 +23,75 @@ type Node[T any] struct {
 	Delays    bool         // time may pass
 	Estimate  int          // of the steps from here to what is looked for
 
-	ID    int
-	Zones []*Zone[T] // none includes another
-	In    []*Edge[T]
-	depth int
+	ID       int
+	Zones    []*Zone[T] // none includes another
+	Out      []*Edge[T]
+	outlines []dbm.Outline // of the zones, once they are many
 }
 
 // A Zone is a symbolic state. It is closed under the delays that its node allows.
 type Zone[T any] struct {
 	dbm.Zone
-	Node     *Node[T]
-	Expanded bool // [Graph.Next] has handed it out
-	Mark     int  // free for the caller
-	covered  bool
-	depth    int
+	Node *Node[T]
+	ID   int32
+
+	depth int32
+	cover *Zone[T]    // the larger one that has taken its place
+	out   []*Zone[T]  // by edge
+	in    *arrival[T] // a ring, so that a cover takes it over in one step
+}
+
+type arrival[T any] struct {
+	from *Zone[T]
+	next *arrival[T]
 }
 
 // An Edge is a step between two nodes.
 type Edge[T any] struct {
-	From, To *Node[T]
-	Guard    []dbm.Constraint // implies the target's invariant after the step
-	Step     []dbm.Source     // for each dimension of the target
-	Label    int              // free for the caller
+	To     *Node[T]
+	Guard  []dbm.Constraint // implies the target's invariant after the step
+	Step   []dbm.Source     // for each dimension of the target
+	Label  int32            // free for the caller
+	number int32
+}
+
+// After returns the zone that holds the successors of z by an edge of its node,
+// nil unless [Graph.Follow] has found some.
+func (z *Zone[T]) After(e *Edge[T]) *Zone[T] {
+	if int(e.number) >= len(z.out) {
+		return nil
+	}
+	to := &z.out[e.number]
+	for *to != nil && (*to).cover != nil {
+		if further := (*to).cover.cover; further != nil {
+			(*to).cover = further
+		}
+		*to = (*to).cover
+	}
+	return *to
+}
+
+// Sources yields the zones that have z after some edge, some of them repeatedly.
+func (z *Zone[T]) Sources(yield func(*Zone[T]) bool) {
+	for a := z.in; a != nil && (a.from.cover != nil || yield(a.from)) && a.next != z.in; {
+		a = a.next
+	}
+}
+
+// join adds a ring of arrivals to those of z.
+func (z *Zone[T]) join(ring *arrival[T]) {
+	if z.in == nil {
+		z.in = ring
+	} else if ring != nil {
+		z.in.next, ring.next = ring.next, z.in.next
+	}
 }
 
 // A Graph is a zone graph that grows on demand. The zero value is ready for Reset.
 type Graph[T any] struct {
 	Meter
 	Nodes []*Node[T]
+	Root  *Node[T] // nil until Start
 
 	// Scratch holds zones until the caller resets it. The slabs hold slices
 	// for as long as the graph lives.
@@ -69,7 +110,13 @@ type Graph[T any] struct {
 	edgeLists slab.Slab[*Edge[T]]
 	steps     slab.Slab[dbm.Source]
 	flags     slab.Slab[bool]
+	arrivals  slab.Slab[arrival[T]]
+	outlines  slab.Slab[dbm.Outline]
 	held      int
+	added     int32
+	covered   []*Zone[T]
+	inherit   func(cover *Zone[T], covered []*Zone[T]) // for the set that is being worked out
+	setBytes  func() int
 }
 
 // Reset empties the graph, keeping its memory, and starts a new budget. That of
@@ -77,7 +124,10 @@ type Graph[T any] struct {
 func (g *Graph[T]) Reset(ctx context.Context, budget Budget, other func() int) {
 	g.Meter = Meter{ctx: ctx, budget: budget.OrDefault(), bytes: func() int { return g.Bytes() + other() }}
 	g.pause = g.budget.States
-	g.Nodes, g.held = g.Nodes[:0], 0
+	g.Nodes, g.Root, g.held, g.added, g.inherit, g.setBytes = g.Nodes[:0], nil, 0, 0, nil, nil
+	if g.Scratch.Allow == nil {
+		g.Scratch.Allow = g.allow
+	}
 	g.waiting.reset()
 	for _, store := range g.stores() {
 		store.Reset()
@@ -89,10 +139,10 @@ type store interface {
 	Bytes() int
 }
 
-func (g *Graph[T]) stores() [13]store {
+func (g *Graph[T]) stores() [15]store {
 	return [...]store{
 		&g.Scratch, &g.Constraints, &g.Limits, &g.Dimensions, &g.flags, &g.kept, &g.passing,
-		&g.nodes, &g.zones, &g.edges, &g.zoneLists, &g.edgeLists, &g.steps,
+		&g.nodes, &g.zones, &g.edges, &g.zoneLists, &g.edgeLists, &g.steps, &g.arrivals, &g.outlines,
 	}
 }
 
@@ -102,8 +152,14 @@ func (g *Graph[T]) Bytes() int {
 	for _, store := range g.stores() {
 		n += store.Bytes()
 	}
+	if g.setBytes != nil {
+		n += g.setBytes()
+	}
 	return n
 }
+
+// ZoneIDs is one more than the largest ID of a zone.
+func (g *Graph[T]) ZoneIDs() int { return int(g.added) }
 
 // Hold counts memory that lies outside the graph against its budget.
 func (g *Graph[T]) Hold(bytes int) { g.held += bytes }
@@ -116,68 +172,80 @@ func (g *Graph[T]) Add(node Node[T]) *Node[T] {
 	return n
 }
 
-// Connect adds an edge. It copies the guard and the step.
-func (g *Graph[T]) Connect(edge Edge[T]) *Edge[T] {
-	edge.Guard, edge.Step = g.Constraints.Clone(edge.Guard), g.steps.Clone(edge.Step)
+// Expect makes room for the edges that a node is likely to get.
+func (g *Graph[T]) Expect(n *Node[T], edges int) { n.Out = g.edgeLists.Raw(edges)[:0] }
+
+// Connect adds an edge from a node. It copies the guard and the step.
+func (g *Graph[T]) Connect(from *Node[T], edge Edge[T]) *Edge[T] {
+	edge.Guard, edge.Step, edge.number = g.Constraints.Clone(edge.Guard), g.steps.Clone(edge.Step), int32(len(from.Out))
 	e := g.edges.New(edge)
-	e.To.In = g.edgeLists.Append(e.To.In, e)
+	from.Out = g.edgeLists.Append(from.Out, e)
 	g.Spend(len(e.Step))
 	return e
 }
 
-// Start reaches a node with all clocks at 0, where its invariant must hold.
-func (g *Graph[T]) Start(n *Node[T]) { g.arrive(n, g.passing.Origin(len(n.Limits)), 0) }
-
-// Follow reaches the target of an edge from a zone, if the guard lets it.
-func (g *Graph[T]) Follow(e *Edge[T], from *Zone[T]) {
-	g.passing.Reset()
-	g.Spend(from.Dim())
-	if z, ok := g.passing.Inside(from.Zone, e.Guard); ok {
-		g.arrive(e.To, g.passing.Image(z, e.Step), from.depth+1)
-	}
+// Start reaches the root with all clocks at 0, where its invariant must hold.
+func (g *Graph[T]) Start(root *Node[T]) {
+	g.Root = root
+	g.arrive(root, g.passing.Origin(len(root.Limits)), 0)
 }
 
-func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int) {
+// Follow reaches the target of an edge from a zone, if the guard lets it, and
+// returns the zone that is after it.
+func (g *Graph[T]) Follow(e *Edge[T], from *Zone[T]) *Zone[T] {
+	if to := from.After(e); to != nil {
+		return to
+	}
+	g.passing.Reset()
+	g.Spend(from.Dim())
+	z, ok := g.passing.Inside(from.Zone, e.Guard)
+	if !ok {
+		return nil
+	}
+	to := g.arrive(e.To, g.passing.Image(z, e.Step), from.depth+1)
+	if int(e.number) >= len(from.out) {
+		out := g.zoneLists.Make(cap(from.Node.Out))
+		copy(out, from.out)
+		from.out = out
+	}
+	a := g.arrivals.New(arrival[T]{from: from})
+	from.out[e.number], a.next = to, a
+	to.join(a)
+	return to
+}
+
+func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int32) *Zone[T] {
 	// The node's zones are closed under delay, so most arrivals end here, before
 	// the costly widening.
-	for _, old := range n.Zones {
-		if old.Includes(z) {
-			return
-		}
+	if old := g.including(n, z); old != nil {
+		return old
 	}
 	if n.Delays {
 		z.Up()
 	}
 	z.Widen(n.Limits)
 	z.Constrain(n.Invariant...)
-	if len(n.Zones) == 0 {
-		n.depth = depth
+	zone := g.zones.New(Zone[T]{Zone: g.kept.Clone(z), Node: n, ID: g.added, depth: depth})
+	g.insert(zone)
+	for _, old := range g.covered {
+		// Overtake the successors of the smaller zone, which are now wasted work.
+		old.cover, zone.depth = zone, min(zone.depth, old.depth)
+		zone.join(old.in)
 	}
-	kept := n.Zones[:0]
-	for _, old := range n.Zones {
-		if old.covered = z.Includes(old.Zone); old.covered {
-			// Overtake the successors of the smaller zone, which are now wasted work.
-			depth = min(depth, old.depth)
-		} else {
-			kept = append(kept, old)
-		}
+	if len(g.covered) > 0 && g.inherit != nil {
+		g.inherit(zone, g.covered)
 	}
-	zone := g.zones.New(Zone[T]{Zone: g.kept.Clone(z), Node: n, depth: depth})
-	n.Zones = g.zoneLists.Append(kept, zone)
-	g.waiting.push(depth+n.Estimate, zone)
+	g.waiting.push(int(zone.depth)+n.Estimate, zone)
 	g.states++
-	g.Spend(z.Dim() + len(kept)/z.Dim())
+	g.added++
+	g.Spend(z.Dim())
+	return zone
 }
 
 // Next returns a zone whose edges are yet to be followed, nil if there is none.
 func (g *Graph[T]) Next() *Zone[T] {
 	for {
-		z, ok := g.waiting.pop()
-		if !ok {
-			return nil
-		}
-		if !z.covered {
-			z.Expanded = true
+		if z, ok := g.waiting.pop(); !ok || z.cover == nil {
 			return z
 		}
 	}

@@ -8,11 +8,11 @@ import (
 	"muppa/ta"
 )
 
-// A Reach is the zone graph of one system, with monitors running beside it.
+// A Reach is the zone graph of one system, with monitors running beside it. It has
+// no root if the system has no legal initial state.
 type Reach struct {
 	Graph[Situation]
 	System *ta.System
-	Root   *Node[Situation] // nil if the system has no legal initial state
 
 	monitor Monitor
 	byState []*Node[Situation] // the first of each state's chain
@@ -27,7 +27,6 @@ type Situation struct {
 	State   *ta.State
 	Monitor int
 	Dims    Dims // the system's clocks, then the monitor's
-	Out     []*Edge[Situation]
 
 	next     *Node[Situation]
 	followed []bool // by move
@@ -57,8 +56,7 @@ func NewReach(ctx context.Context, system *ta.System, monitor Monitor, budget Bu
 	r.limits = make([]dbm.Limits, r.Clocks())
 	r.Reset(ctx, budget, system.TotalBytes)
 	if initial, legal := system.Initial(); legal {
-		r.Root = r.node(initial, 0)
-		r.Start(r.Root)
+		r.Start(r.node(initial, 0))
 	}
 	return r
 }
@@ -112,7 +110,7 @@ func (r *Reach) Run(visit func(*Zone[Situation]) bool) error {
 			return nil
 		}
 		r.connect(z)
-		for _, e := range z.Node.Data.Out {
+		for _, e := range z.Node.Out {
 			r.Follow(e, z)
 		}
 	}
@@ -124,7 +122,8 @@ func (r *Reach) connect(z *Zone[Situation]) {
 	n := z.Node
 	s, moves := &n.Data, n.Data.State.Moves()
 	if s.followed == nil {
-		s.followed, s.Out = r.flags.Make(len(moves)), r.edgeLists.Raw(len(moves))[:0]
+		s.followed = r.flags.Make(len(moves))
+		r.Expect(n, len(moves))
 	}
 	for i := range moves {
 		if s.followed[i] {
@@ -150,7 +149,7 @@ func (r *Reach) connect(z *Zone[Situation]) {
 					r.step = append(r.step, s.Dims.Source(resets, dbm.Clock(x)))
 				}
 			}
-			s.Out = r.edgeLists.Append(s.Out, r.Connect(Edge[Situation]{n, to, r.guard, r.step, i}))
+			r.Connect(n, Edge[Situation]{To: to, Guard: r.guard, Step: r.step, Label: int32(i)})
 		}
 	}
 }

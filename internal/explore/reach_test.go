@@ -31,16 +31,16 @@ func TestZonesHoldEveryRun(t *testing.T) {
 		for node, step := r.Root, 0; legal && step < 100; step++ {
 			v := make(dbm.Valuation, len(node.Limits))
 			node.Data.Dims.Project(v, p.Clocks)
-			if !slices.ContainsFunc(node.Zones, func(z *Zone[Situation]) bool { return z.Expanded && z.Contains(v) }) {
+			if !slices.ContainsFunc(node.Zones, func(z *Zone[Situation]) bool { return z.Contains(v) }) {
 				t.Fatalf("step %d reaches %v, which no zone holds\n%s", step, p.Clocks, subject)
 			}
 			moves := p.State.Moves()
 			if k := g.IntN(len(moves) + 1); k < len(moves) && p.Enables(&moves[k]) {
-				i := slices.IndexFunc(node.Data.Out, func(e *Edge[Situation]) bool { return e.Label == k })
+				i := slices.IndexFunc(node.Out, func(e *Edge[Situation]) bool { return int(e.Label) == k })
 				if i < 0 {
 					t.Fatalf("step %d takes a move that has no edge\n%s", step, subject)
 				}
-				node, p = node.Data.Out[i].To, r.System.Take(p, &moves[k])
+				node, p = node.Out[i].To, r.System.Take(p, &moves[k])
 				tally["actions"]++
 			} else if later := p.Clone(); later.Delay(half) {
 				p = later

@@ -57,7 +57,7 @@ func unfold(ctx context.Context, p *process, reach *explore.Reach, budget explor
 		v := u.waiting[0]
 		u.waiting = u.waiting[1:]
 		u.addObservations(from, v)
-		for _, e := range v.node.Data.Out {
+		for _, e := range v.node.Out {
 			m := &v.node.Data.State.Moves()[e.Label]
 			event := actionEvent(u.system.Reading(), m.Action)
 			for guard, to := range u.successors(v, m, e.To) {
@@ -89,7 +89,7 @@ func diagonalsOf(reach *explore.Reach) []dbm.Constraint {
 		}
 	}
 	for _, n := range reach.Nodes {
-		for _, e := range n.Data.Out {
+		for _, e := range n.Out {
 			note(n.Data.State.Moves()[e.Label].Guard)
 		}
 		for _, timed := range n.Data.State.Observed().Timed {

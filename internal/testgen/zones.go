@@ -24,7 +24,6 @@ type position struct {
 	state    *ta.State
 	step     int
 	dims     explore.Dims
-	out      []*edge
 	followed []bool // by move; one more stands for the end of a final delay
 }
 
@@ -42,7 +41,7 @@ type zoneRun struct {
 	watcher  watcher
 	nodes    map[positionKey]*node
 	goal     *node // the trace has been performed
-	leading  explore.Set[position, struct{}]
+	leading  explore.Leading[position]
 	furthest int // step that has a zone
 	overflow error
 
@@ -65,15 +64,14 @@ func (r *zoneRun) run(ctx context.Context, system *ta.System, s *script, budget 
 		return attempt{}
 	}
 	r.goal = r.Add(node{Limits: r.Limits.Make(1)})
-	root := r.node(initial, 0)
-	r.Start(root)
+	r.Start(r.node(initial, 0))
 	// The first path to the goal is nearly always real. If widening has made it
 	// up, the whole graph decides.
 	r.explore(func() bool { return len(r.goal.Zones) > 0 })
-	performs := r.leadsToGoal(root)
+	performs := r.leadsToGoal()
 	if !performs && len(r.goal.Zones) > 0 {
 		r.explore(func() bool { return false })
-		performs = r.leadsToGoal(root)
+		performs = r.leadsToGoal()
 	}
 	if err := r.failure(); r.overflow != nil || err != nil && !performs {
 		return attempt{cost: r.States(), err: err}
@@ -97,7 +95,7 @@ func (r *zoneRun) explore(enough func() bool) {
 		}
 		r.furthest = max(r.furthest, z.Node.Data.step)
 		r.connect(z)
-		for _, e := range z.Node.Data.out {
+		for _, e := range z.Node.Out {
 			r.Follow(e, z)
 		}
 	}
@@ -105,38 +103,13 @@ func (r *zoneRun) explore(enough func() bool) {
 
 // leadsToGoal works out exactly whether a run from the start reaches the goal
 // within the zones that have been found.
-func (r *zoneRun) leadsToGoal(root *node) bool {
-	set := &r.leading
-	set.Reset(&r.Graph)
+func (r *zoneRun) leadsToGoal() bool {
+	r.leading.Reset(&r.Graph)
 	for _, z := range r.goal.Zones {
-		set.Add(z, z.Zone, struct{}{})
+		r.leading.Add(z, z.Zone, nil)
 	}
-	for n := set.Stale(); n != nil && !set.HasStart(root) && !r.Broken(); n = set.Stale() {
-		for _, z := range n.Zones {
-			since := z.Mark
-			z.Mark = set.Now()
-			for _, e := range n.Data.out {
-				if !set.GrownSince(e.To, since) {
-					continue
-				}
-				r.Scratch.Reset()
-				if enabled, ok := r.Scratch.Inside(z.Zone, e.Guard); ok {
-					for _, core := range r.Before(nil, enabled, e, set.Of(e.To)) {
-						set.Add(z, core, struct{}{})
-					}
-				}
-			}
-		}
-	}
-	if set.HasStart(root) {
-		return true
-	}
-	for _, n := range r.Nodes { // a later pass starts afresh
-		for _, z := range n.Zones {
-			z.Mark = 0
-		}
-	}
-	return false
+	r.leading.Spread(true)
+	return r.leading.HasStart()
 }
 
 // inTicks scales a constant of the system.
@@ -246,6 +219,6 @@ func (r *zoneRun) join(from, to *node, resets []ta.Reset, timer dbm.Source) {
 		r.sources = append(r.sources, timer)
 	}
 	if r.overflow == nil { // else the guard may not imply the target's invariant
-		from.Data.out = append(from.Data.out, r.Connect(edge{From: from, To: to, Guard: r.guard, Step: r.sources}))
+		r.Connect(from, edge{To: to, Guard: r.guard, Step: r.sources})
 	}
 }

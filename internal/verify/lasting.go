@@ -14,7 +14,7 @@ import (
 type lasting struct {
 	*checker
 	formula *ta.Formula
-	stays   [][]dbm.Union // by node and zone
+	stays   []dbm.Union // by zone
 	kept    dbm.Arena
 }
 
@@ -25,12 +25,12 @@ func (c *checker) lasting(trigger, f *ta.Formula, always string, found, absent V
 		return Result{Reason: c.incomplete}
 	}
 	c.Renew()
-	l := &lasting{checker: c, formula: f, stays: make([][]dbm.Union, len(c.Nodes))}
+	l := &lasting{checker: c, formula: f, stays: make([]dbm.Union, c.ZoneIDs())}
 	if err := l.solve(); err != nil {
 		return Result{Reason: err}
 	}
 	starts := func(z *zone) dbm.Union {
-		stays := l.stays[z.Node.ID][slices.Index(z.Node.Zones, z)]
+		stays := l.stays[z.ID]
 		switch {
 		case len(stays) == 0 || trigger == nil && z.Node != c.Root:
 			return nil
@@ -46,27 +46,26 @@ func (c *checker) lasting(trigger, f *ta.Formula, always string, found, absent V
 }
 
 func (l *lasting) solve() error {
-	var stack []*node
-	queued := make([]bool, len(l.Nodes))
+	var stack []*zone
+	queued := make([]bool, len(l.stays))
 	for _, n := range l.Nodes {
-		l.stays[n.ID] = make([]dbm.Union, len(n.Zones))
-		for i, z := range n.Zones {
+		for _, z := range n.Zones {
 			l.Scratch.Reset()
 			yes, _, _ := l.split(z, l.formula)
-			if l.stays[n.ID][i] = l.keep(z, yes); len(yes) > 0 && !queued[n.ID] {
-				stack, queued[n.ID] = append(stack, n), true
+			if l.stays[z.ID] = l.keep(z, yes); len(yes) > 0 {
+				stack, queued[z.ID] = append(stack, z), true
 			}
 		}
 	}
 	for len(stack) > 0 && l.stopped() == nil {
-		n := stack[len(stack)-1]
-		stack, queued[n.ID] = stack[:len(stack)-1], false
-		if !l.shrink(n) {
+		z := stack[len(stack)-1]
+		stack, queued[z.ID] = stack[:len(stack)-1], false
+		if !l.shrink(z) {
 			continue
 		}
-		for _, e := range n.In {
-			if !queued[e.From.ID] {
-				stack, queued[e.From.ID] = append(stack, e.From), true
+		for from := range z.Sources {
+			if !queued[from.ID] && len(l.stays[from.ID]) > 0 {
+				stack, queued[from.ID] = append(stack, from), true
 			}
 		}
 	}
@@ -86,26 +85,22 @@ func (l *lasting) keep(z *zone, u dbm.Union) dbm.Union {
 	return kept
 }
 
-// shrink strikes out the states of a node that have no way on.
-func (l *lasting) shrink(n *node) (shrunk bool) {
-	for i, z := range n.Zones {
-		old := l.stays[n.ID][i]
-		if len(old) == 0 {
-			continue
+// shrink strikes out the states of a zone that have no way on.
+func (l *lasting) shrink(z *zone) bool {
+	l.Scratch.Reset()
+	l.Spend(z.Dim())
+	var stays dbm.Union
+	l.eachWayOn(z, func(_ *edge, _ dbm.Zone, from dbm.Union) bool {
+		for _, part := range from {
+			stays = stays.Add(part)
 		}
-		l.Scratch.Reset()
-		var stays dbm.Union
-		l.eachWayOn(z, func(_ *edge, _ dbm.Zone, from dbm.Union) bool {
-			for _, part := range from {
-				stays = stays.Add(part)
-			}
-			return !stays.Includes(z.Zone)
-		})
-		if slices.ContainsFunc(old, func(part dbm.Zone) bool { return !l.Scratch.Covers(stays, part) }) {
-			l.stays[n.ID][i], shrunk = l.keep(z, stays), true
-		}
+		return !stays.Includes(z.Zone)
+	})
+	if !slices.ContainsFunc(l.stays[z.ID], func(part dbm.Zone) bool { return !l.Scratch.Covers(stays, part) }) {
+		return false
 	}
-	return shrunk
+	l.stays[z.ID] = l.keep(z, stays)
+	return true
 }
 
 // eachWayOn calls visit, while it returns true, for each zone in which a path can
@@ -129,14 +124,12 @@ func (l *lasting) eachWayOn(z *zone, visit func(e *edge, at dbm.Zone, from dbm.U
 	if !offer(nil, ends) {
 		return
 	}
-	for _, e := range z.Node.Data.Out {
-		var ways dbm.Union
-		if enabled, ok := l.Scratch.Inside(z.Zone, e.Guard); ok {
-			for _, stays := range l.stays[e.To.ID] {
-				ways = l.Before(ways, enabled, e, stays)
-			}
+	for _, e := range z.Node.Out {
+		to := z.After(e)
+		if to == nil || len(l.stays[to.ID]) == 0 {
+			continue
 		}
-		if !offer(e, ways) {
+		if enabled, _ := l.Scratch.Inside(z.Zone, e.Guard); !offer(e, l.Before(nil, enabled, e, l.stays[to.ID])) {
 			return
 		}
 	}

@@ -23,12 +23,12 @@ func (c *checker) timeLock() Result {
 			if c.Spend(z.Dim()); c.Err() != nil {
 				return Result{Reason: c.Err()}
 			}
-			if c.set.Of(n).Includes(z.Zone) {
+			if c.set.Has(z) {
 				continue
 			}
 			c.Scratch.Reset()
 			started, _ := c.Scratch.Inside(z.Zone, []dbm.Constraint{{I: stopwatch(z), Bound: dbm.Zero}})
-			for _, stuck := range c.Scratch.Subtract(dbm.Union{started}, c.set.Of(n)) {
+			for _, stuck := range c.Scratch.Subtract(dbm.Union{started}, c.set.Of(z)) {
 				locked[z] = append(locked[z], atAnyTime(&kept, z.Zone, stuck))
 			}
 		}

@@ -98,7 +98,7 @@ type checker struct {
 	*explore.Reach
 	monitor    *monitor
 	incomplete error // why the graph is not whole
-	set        explore.Set[explore.Situation, *edge]
+	set        explore.Leading[explore.Situation]
 }
 
 // Check answers the requirements. A system with no legal initial state aborts.
@@ -245,58 +245,22 @@ func (c *checker) stopped() error {
 // With untilStart it stops, and says so, as soon as the initial state is one.
 func (c *checker) mark(within func(*zone) dbm.Union, untilStart bool) bool {
 	c.set.Reset(&c.Graph)
-	var judged []*zone
-	defer func() {
-		for _, z := range judged {
-			z.Mark = 0
-		}
-	}()
-	spread := func() bool {
-		for !untilStart || !c.set.HasStart(c.Root) {
-			n := c.set.Stale()
-			if n == nil || c.Err() != nil {
-				return false
-			}
-			for _, z := range n.Zones {
-				if z.Mark == 0 {
-					judged = append(judged, z)
-				}
-				c.markBefore(z)
-			}
-		}
-		return true
-	}
 	for _, n := range c.Nodes {
 		for _, z := range n.Zones {
 			if c.Spend(0); c.Err() != nil {
 				return false
 			}
 			c.Scratch.Reset()
-			cores := within(z)
-			for _, core := range cores {
+			for _, core := range within(z) {
 				c.set.Add(z, core, nil)
 			}
-			if untilStart && len(cores) > 0 && spread() {
-				return true
+			if untilStart {
+				if c.set.Spread(true); c.set.HasStart() {
+					return true
+				}
 			}
 		}
 	}
-	return spread()
-}
-
-// markBefore adds the states of z that have a step into the set.
-func (c *checker) markBefore(z *zone) {
-	since := z.Mark
-	z.Mark = c.set.Now()
-	for _, e := range z.Node.Data.Out {
-		if !c.set.GrownSince(e.To, since) || c.set.Of(z.Node).Includes(z.Zone) {
-			continue
-		}
-		c.Scratch.Reset()
-		if enabled, ok := c.Scratch.Inside(z.Zone, e.Guard); ok {
-			for _, core := range c.Before(nil, enabled, e, c.set.Of(e.To)) {
-				c.set.Add(z, core, e)
-			}
-		}
-	}
+	c.set.Spread(untilStart)
+	return c.set.HasStart()
 }
