@@ -92,7 +92,7 @@ func (b *binder) add(q *requirement, pos cdl.Pos) {
 	if slices.ContainsFunc(b.list, func(other *requirement) bool { return !other.query && other.name == q.name }) {
 		b.fail(pos, fmt.Errorf("an earlier CDL file has %q too", q.name))
 	}
-	b.list = append(b.list, q)
+	b.list, b.written = append(b.list, q), append(b.written, len(b.list))
 }
 
 func (b *binder) fail(pos cdl.Pos, err error) {

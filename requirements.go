@@ -25,15 +25,16 @@ type requirement struct {
 // requirements are all that is asked of a pool, in terms that fit any member.
 type requirements struct {
 	scope    Scope
-	list     []*requirement
-	queries  map[string]*requirement
+	list     []*requirement // each once
+	written  []int          // positions in list, as often and in the order that they are written
+	queries  map[string]int // positions in list
 	atoms    compile.Atoms
 	events   []event
 	warnings []string
 }
 
 func newRequirements(scope Scope) *requirements {
-	return &requirements{scope: scope, queries: map[string]*requirement{}}
+	return &requirements{scope: scope, queries: map[string]int{}}
 }
 
 // requirementsOf returns those of one model and of the scope.
@@ -50,7 +51,13 @@ func (r *requirements) addOwn(m *Model) {
 			_ = r.addQuery(m, compile.Source{File: m.Document.Path, Text: query}) // noted as skipped
 		}
 	}
-	_ = r.addFile(m, m.sibling)
+	if m.sibling.text != "" && !isAmong(m.sibling.path, r.scope.Queries) {
+		_ = r.addFile(m, m.sibling)
+	}
+}
+
+func isAmong(path string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(other string) bool { return folder.SameFile(path, other) })
 }
 
 // addScope adds what the user has named, where any fault is an error.
@@ -61,7 +68,7 @@ func (r *requirements) addScope(m *Model) error {
 		errs = append(errs, err, r.addFile(m, queryFile{path, content}))
 	}
 	for i, path := range r.scope.CDL {
-		if !slices.ContainsFunc(r.scope.CDL[:i], func(earlier string) bool { return folder.SameFile(earlier, path) }) {
+		if !isAmong(path, r.scope.CDL[:i]) {
 			errs = append(errs, r.addCDL(m, path))
 		}
 	}
@@ -95,11 +102,13 @@ func (r *requirements) addFile(m *Model, f queryFile) error {
 // it does in another model.
 func (r *requirements) addQuery(m *Model, source compile.Source) error {
 	name := syntax.Fold(source.Text)
-	q := r.queries[name]
-	if q == nil {
-		q = &requirement{name: name, query: true}
-		r.list, r.queries[name] = append(r.list, q), q
-	} else if q.resolved || q.skipped == otherEngine {
+	position, known := r.queries[name]
+	if !known {
+		position = len(r.list)
+		r.list, r.queries[name] = append(r.list, &requirement{name: name, query: true}), position
+	}
+	q := r.list[position]
+	if r.written = append(r.written, position); q.resolved || q.skipped == otherEngine {
 		return nil
 	}
 	err := m.Resolve(source, &r.atoms, func(res *compile.Resolver) { q.resolve(res, res.Query(source.Text)) })

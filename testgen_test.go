@@ -2,77 +2,16 @@ package muppa_test
 
 import (
 	"bytes"
-	"context"
-	"fmt"
-	"log"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"muppa"
-	"muppa/dedup"
 	"muppa/internal/testgen"
 	"muppa/internal/tron"
 	"muppa/mutate"
 )
-
-func ExamplePruning_Suite() {
-	ctx := context.Background()
-	model, err := muppa.Load("internal/examples/crossing.xml")
-	if err != nil {
-		log.Fatal(err)
-	}
-	pool, err := model.Mutate(ctx, muppa.Scope{}, mutate.Options{Operators: []string{"tmi"}})
-	if err != nil {
-		log.Fatal(err)
-	}
-	pruning, err := pool.Prune(ctx, dedup.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	suite, err := pruning.Suite(ctx, muppa.Work{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	var traces []muppa.Trace
-	for _, test := range suite.Tests {
-		traces = append(traces, test.Trace)
-	}
-	score, err := pruning.Score(ctx, muppa.ScoreOptions{Traces: traces, TracesOnly: true})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(len(suite.Misses), "mutants have no trace; the score is", score.Value())
-	// Output: 0 mutants have no trace; the score is 1
-}
-
-// suiteInput returns a path under the published data, which may be absent.
-func suiteInput(tb testing.TB, name string) string {
-	path := filepath.Join("..", "shared", "data", name)
-	if _, err := os.Stat(path); err != nil {
-		tb.Skip("the published data is absent")
-	}
-	return path
-}
-
-func pruneForSuite(tb testing.TB, path string, scope muppa.Scope, o mutate.Options) *muppa.Pruning {
-	tb.Helper()
-	model, err := muppa.Load(path)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	pool, err := model.Mutate(tb.Context(), scope, o)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	pruning, err := pool.Prune(tb.Context(), dedup.Options{})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return pruning
-}
 
 // confirmedSuite makes a suite, and checks that more workers make the same one and
 // that its folder scores as it claims.
@@ -120,8 +59,9 @@ func confirmedSuite(t *testing.T, p *muppa.Pruning) *muppa.Suite {
 }
 
 func TestSuitesOfTheExamples(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"ca.xml", "crossing.xml"} {
-		p := pruneForSuite(t, filepath.Join("internal", "examples", name), muppa.Scope{}, mutate.Options{})
+		p := mustPrune(t, filepath.Join("internal", "examples", name), muppa.Scope{}, mutate.Options{})
 		if suite := confirmedSuite(t, p); len(suite.Misses) > 0 {
 			t.Errorf("%s: no trace for %v", name, suite.Misses)
 		}
@@ -129,9 +69,10 @@ func TestSuitesOfTheExamples(t *testing.T) {
 }
 
 func TestSuitesOfThePublishedModels(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"gc.xml", "cgc.xml"} {
 		for _, sites := range []mutate.Sites{"all", "muppaal"} {
-			p := pruneForSuite(t, suiteInput(t, "paper/models/"+name), muppa.Scope{Process: "Template"}, mutate.Options{Sites: sites})
+			p := mustPrune(t, published(t, "paper/models/"+name), muppa.Scope{Process: "Template"}, mutate.Options{Sites: sites})
 			if suite, kept := confirmedSuite(t, p), len(p.Kept()); 100*len(suite.Misses) > kept || 5*len(suite.Tests) > kept {
 				t.Errorf("%s, %s sites: %d traces miss %d of %d", name, sites, len(suite.Tests), len(suite.Misses), kept)
 			}
@@ -140,12 +81,12 @@ func TestSuitesOfThePublishedModels(t *testing.T) {
 }
 
 func TestPublishedTracesArePerformedByTheirMutants(t *testing.T) {
-	traces, err := muppa.ReadTraces(suiteInput(t, "tron"))
+	traces, err := muppa.ReadTraces(published(t, "tron"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, trace := range traces {
-		model, err := muppa.Load(suiteInput(t, "paper/pools/ca/"+strings.TrimSuffix(trace.Name, ".trn")+".xml"))
+		model, err := muppa.Load(published(t, "paper/pools/ca/"+strings.TrimSuffix(trace.Name, ".trn")+".xml"))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -170,9 +111,9 @@ func BenchmarkSuite(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			dir := filepath.Join("internal", "examples")
 			if c.published != "" {
-				dir = suiteInput(b, c.published)
+				dir = published(b, c.published)
 			}
-			p := pruneForSuite(b, filepath.Join(dir, c.name), muppa.Scope{Process: c.process}, mutate.Options{})
+			p := mustPrune(b, filepath.Join(dir, c.name), muppa.Scope{Process: c.process}, mutate.Options{})
 			for b.Loop() {
 				if _, err := p.Suite(b.Context(), muppa.Work{}); err != nil {
 					b.Fatal(err)

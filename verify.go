@@ -49,7 +49,8 @@ type Verification struct {
 
 // Verify checks the model's own queries and the requirements that the scope names.
 // Queries are checked on the closed system, and CDL properties under the reading
-// that pruning uses.
+// that pruning uses. A query that is written twice gets two answers, so that those
+// of a mutant line up with the base's.
 func (m *Model) Verify(ctx context.Context, scope Scope, budget stbe.Budget) (*Verification, error) {
 	r, err := requirementsOf(m, scope)
 	if err != nil {
@@ -59,7 +60,13 @@ func (m *Model) Verify(ctx context.Context, scope Scope, budget stbe.Budget) (*V
 	if err != nil {
 		return nil, err
 	}
-	return p.verify(ctx, new(ta.Cache), m.Network, verify.Options{Budget: budget, TimeLock: true}), nil
+	v := p.verify(ctx, new(ta.Cache), m.Network, verify.Options{Budget: budget, TimeLock: true})
+	distinct := v.Answers
+	v.Answers = make([]Answer, len(r.written))
+	for i, position := range r.written {
+		v.Answers[i] = distinct[position]
+	}
+	return v, nil
 }
 
 // A plan groups the requirements by the reading that they are checked under.

@@ -32,9 +32,9 @@ var (
 func main() {
 	tuneCollector()
 	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	go func() {
-		signals := make(chan os.Signal, 1)
-		signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 		<-signals
 		signal.Stop(signals) // a second Ctrl-C kills at once
 		cancel(errInterrupted)

@@ -47,6 +47,7 @@ func (c *pruneCommand) run(s *session) (status, error) {
 		return badInput, err
 	}
 	defer release()
+	s.warn(pool.Comparison.Warnings)
 	pruning, err := prune(s, pool, c.Work, o)
 	if err != nil {
 		return badInput, err

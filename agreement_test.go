@@ -1,0 +1,121 @@
+package muppa_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"muppa"
+	"muppa/dedup"
+	"muppa/mutate"
+	"muppa/stbe"
+	"muppa/uppaal"
+)
+
+// eachModel runs a test on the small examples, with their CDL files, and on small
+// models of the corpus: a few, or all with -full.
+func eachModel(t *testing.T, test func(t *testing.T, model *muppa.Model, scope muppa.Scope)) {
+	t.Parallel()
+	for _, name := range []string{"crossing", "ca"} {
+		t.Run(name, func(t *testing.T) {
+			stem := filepath.Join("internal", "examples", name)
+			test(t, must(muppa.Load(stem+".xml")), muppa.Scope{CDL: []string{stem + ".cdl"}})
+		})
+	}
+	t.Run("corpus", func(t *testing.T) {
+		quick := []string{"2doors.xml", "interrupt.xml", "nrtlkexample.xml"}
+		for _, row := range table(t, "corpus/index.tsv") {
+			if row[1] == "ta" && row[2] == "small" && (*full || slices.Contains(quick, row[0])) {
+				t.Run(row[0], func(t *testing.T) { test(t, must(muppa.Load(published(t, "corpus/"+row[0]))), muppa.Scope{}) })
+			}
+		}
+	})
+}
+
+// decided prunes a pool. With -full it skips one that is too hard, as there is then
+// nothing to compare.
+func decided(t *testing.T, pool *muppa.Pool, strategy dedup.Strategy) *muppa.Pruning {
+	t.Helper()
+	ctx := t.Context()
+	if *full {
+		var stop context.CancelFunc
+		ctx, stop = context.WithTimeout(ctx, 30*time.Second)
+		defer stop()
+	}
+	p := must(pool.Prune(ctx, dedup.Options{Strategy: strategy}))
+	if tallies := p.Tallies(); *full && tallies[len(tallies)-1].Count[muppa.Undecided] > 0 {
+		t.Skipf("%s leaves %d of %d undecided", strategy, tallies[len(tallies)-1].Count[muppa.Undecided], len(p.Members))
+	}
+	return p
+}
+
+func requireSameClasses(t *testing.T, a, b *muppa.Pruning) {
+	t.Helper()
+	if first, second := classes(t, a), classes(t, b); len(first) == 0 || !slices.Equal(first, second) {
+		t.Errorf("the classes differ:\n%s\n\n%s", strings.Join(first, "\n"), strings.Join(second, "\n"))
+	}
+}
+
+func TestAFolderHasTheClassesOfItsMutantsInMemory(t *testing.T) {
+	eachModel(t, func(t *testing.T, model *muppa.Model, scope muppa.Scope) {
+		dir, o := t.TempDir(), mutate.Options{Operators: []string{"all"}, Sample: 400}
+		if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), muppa.Work{}); err != nil {
+			t.Fatal(err)
+		}
+		requireSameClasses(t, decided(t, must(model.Mutate(t.Context(), scope, o)), dedup.Split),
+			decided(t, must(muppa.ReadPool(t.Context(), []string{dir}, scope, muppa.ReadOptions{})), dedup.Split))
+	})
+}
+
+func TestSplitAgreesWithCheckingPairs(t *testing.T) {
+	eachModel(t, func(t *testing.T, model *muppa.Model, scope muppa.Scope) {
+		pool := must(model.Mutate(t.Context(), scope, mutate.Options{Operators: []string{"all"}, Sample: 100, Seed: 1}))
+		requireSameClasses(t, decided(t, pool, dedup.Split), decided(t, pool, dedup.ParallelTI))
+	})
+}
+
+// Each mutant is verified from its own file, as a user would.
+func TestNoRequirementGivesTwoAnswersInAClass(t *testing.T) {
+	eachModel(t, func(t *testing.T, model *muppa.Model, scope muppa.Scope) {
+		p := decided(t, must(model.Mutate(t.Context(), scope, mutate.Options{})), dedup.Split)
+		verdicts := func(m *muppa.Model) (list []muppa.Verdict) {
+			for _, a := range must(m.Verify(t.Context(), muppa.Scope{}, stbe.Budget{})).Answers {
+				list = append(list, a.Verdict)
+			}
+			return list
+		}
+		for _, class := range p.Classes {
+			var want []muppa.Verdict
+			if class.Equivalent {
+				want = verdicts(model)
+			} else if len(class.Members) == 1 {
+				continue
+			}
+			for _, i := range class.Members {
+				got := verdicts(&muppa.Model{Model: must(uppaal.Parse(p.Members[i].Name, must(p.AppendXML(nil, i))))})
+				if want == nil {
+					want = got
+				} else if !slices.Equal(got, want) {
+					t.Errorf("%s has the verdicts %v, and its class %v", p.Members[i].Name, got, want)
+				}
+			}
+		}
+	})
+}
+
+func TestTheExamplesMeetTheirRequirements(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"crossing", "ca", "gc", "cgc"} {
+		stem := filepath.Join("internal", "examples", name)
+		v := mustVerify(t, stem+".xml", muppa.Scope{CDL: []string{stem + ".cdl"}})
+		properties := strings.Count(string(must(os.ReadFile(stem+".cdl"))), "\nproperty ")
+		if len(v.Answers) <= properties || v.TimeLocks != nil || v.Warnings != nil ||
+			slices.ContainsFunc(v.Answers, func(a muppa.Answer) bool { return a.Verdict != muppa.Holds }) {
+			t.Errorf("%s: %+v", name, v)
+		}
+	}
+}

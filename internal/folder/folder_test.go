@@ -1,0 +1,97 @@
+package folder
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func write(ctx context.Context, dir string, files ...File) error {
+	return Write(ctx, dir, Manifest{Kind: "mutants"}, files, Options{Jobs: 1})
+}
+
+func requireFolder(t *testing.T, dir, want string, incomplete bool) {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if got := strings.Join(names, " "); err != nil || got != want {
+		t.Errorf("the folder holds %q (%v), want %q", got, err, want)
+	}
+	if m, err := Read(dir); err != nil || m.Incomplete != incomplete {
+		t.Errorf("the manifest is %+v (%v)", m, err)
+	}
+}
+
+func TestAFailedRunIsMarkedAndTheNextRecovers(t *testing.T) {
+	dir, errFull := t.TempDir(), errors.New("the disk is full")
+	if err := write(t.Context(), dir, Bytes("old", nil)); err != nil {
+		t.Fatal(err)
+	}
+	failing := File{"b", func([]byte) ([]byte, error) { return nil, errFull }}
+	if err := write(t.Context(), dir, Bytes("a", nil), failing); !errors.Is(err, errFull) {
+		t.Errorf("got %v", err)
+	}
+	requireFolder(t, dir, "a manifest.json", true)
+
+	// A killed run also leaves its lock and the file that it was writing.
+	for _, name := range []string{lockName, ownPrefix + "1"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := write(t.Context(), dir, Bytes("c", nil)); err != nil {
+		t.Fatal(err)
+	}
+	requireFolder(t, dir, "c manifest.json", false)
+}
+
+func TestASecondWriterIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	var second error
+	if err := write(t.Context(), dir, File{"first", func(buffer []byte) ([]byte, error) {
+		second = write(t.Context(), dir, Bytes("second", nil))
+		return buffer, nil
+	}}); err != nil {
+		t.Fatal(err)
+	}
+	if second == nil || !strings.Contains(second.Error(), "another run") {
+		t.Errorf("the second writer got %v", second)
+	}
+	requireFolder(t, dir, "first manifest.json", false)
+}
+
+func TestManifestsThatCannotBeTrusted(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"format": 1, "tool": "muppa", "files": ["a"`:        "damaged",
+		`{"format": 2, "tool": "muppa"}`:                      "later version",
+		`{"format": 1, "tool": "muppa", "files": ["a/../b"]}`: "not a file of the folder",
+		`{"format": 1, "tool": "muppa", "kind": "traces"}`:    "holds traces",
+		`{"format": 1, "tool": "other"}`:                      "muppa did not write it",
+	} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, manifestName), []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if err := write(t.Context(), dir); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", content, err, want)
+		}
+	}
+}
+
+func TestAFailedFileLeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "taken")
+	if err := os.Mkdir(path, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	err := WriteFile(path, []byte("text"))
+	if entries, _ := os.ReadDir(dir); err == nil || strings.Contains(err.Error(), ownPrefix) || len(entries) != 1 {
+		t.Errorf("got %v, and the folder holds %v", err, entries)
+	}
+}
