@@ -51,6 +51,9 @@ func (n namer) clocksIn(e *syntax.Expr) []*syntax.Expr {
 	if e = e.Bare(); e.Kind == syntax.Binary && (e.Text == "+" || e.Text == "-") {
 		return append(n.clocksIn(e.X), n.clocksIn(e.Y)...)
 	}
+	if e.Kind == syntax.Unary && (e.Text == "+" || e.Text == "-") {
+		return n.clocksIn(e.X)
+	}
 	if n.kindOf(e) == compile.Clock {
 		return []*syntax.Expr{e}
 	}
@@ -60,7 +63,7 @@ func (n namer) clocksIn(e *syntax.Expr) []*syntax.Expr {
 // find appends the comparisons of e, each as a copy of like.
 func (n namer) find(found []comparison, e *syntax.Expr, like comparison) []comparison {
 	switch {
-	case e.IsComparison() && e.X.Kind == syntax.Postfix: // a clock's rate
+	case e.IsComparison() && e.X.Bare().Kind == syntax.Postfix: // a clock's rate
 		return found
 	case e.IsComparison():
 		c := like
@@ -136,10 +139,10 @@ func (t *target) muppaalShift(c comparison) int64 {
 
 func shiftClockBounds(by int64) func(*target) sites {
 	return func(t *target) sites {
-		var found []site
+		var found []func() site
 		for _, c := range t.comparisons() {
 			if c.clocks && (!t.muppaal() || t.muppaalShift(c) == by) {
-				found = append(found, t.rewrite(c, "", c.bound.Span, shifted(c.label, c.bound, by)))
+				found = append(found, func() site { return t.rewrite(c, "", c.bound.Span, shifted(c.label, c.bound, by)) })
 			}
 		}
 		return listed(found)
@@ -147,32 +150,35 @@ func shiftClockBounds(by int64) func(*target) sites {
 }
 
 func negateComparisons(t *target) sites {
-	var found []site
+	var found []func() site
 	for _, c := range t.comparisons() {
-		switch {
-		case !c.clocks || !c.guard || t.muppaal() && t.muppaalShift(c) == 0:
-		case c.Text == "==" && !c.negated:
-			// UPPAAL has no != on clocks.
-			s, above := t.rewrite(c, "", c.Sign, "<"), t.rewrite(c, "", c.Sign, ">").edit[0]
-			s.description += ", and " + text.OneLine(c.X.In(c.label)+" > "+c.Y.In(c.label)) + " on a second edge"
-			above.Op = document.AddEdge
-			s.edit = append(s.edit, above)
-			found = append(found, s)
-		default:
-			found = append(found, t.rewrite(c, "", c.Sign, syntax.Negate(c.Text)))
+		if c.clocks && c.guard && (!t.muppaal() || t.muppaalShift(c) != 0) {
+			found = append(found, func() site { return t.negate(c) })
 		}
 	}
 	return listed(found)
 }
 
+func (t *target) negate(c comparison) site {
+	if c.Text != "==" || c.negated {
+		return t.rewrite(c, "", c.Sign, syntax.Negate(c.Text))
+	}
+	// UPPAAL has no != on clocks.
+	s, above := t.rewrite(c, "", c.Sign, "<"), t.rewrite(c, "", c.Sign, ">").edit[0]
+	s.description += ", and " + text.OneLine(c.X.In(c.label)+" > "+c.Y.In(c.label)) + " on a second edge"
+	above.Op = document.AddEdge
+	s.edit = append(s.edit, above)
+	return s
+}
+
 func changeComparisons(t *target) sites {
-	var found []site
+	var found []func() site
 	for _, c := range t.comparisons() {
 		for _, to := range [...]struct{ sign, name string }{{"<", "lt"}, {"<=", "le"}, {"==", "eq"}, {"!=", "ne"}, {">=", "ge"}, {">", "gt"}} {
 			// UPPAAL takes no != on clocks, and in an invariant only a bound from one side.
 			refused := c.clocks && (to.sign == "!=" || c.negated && to.sign == "==" || !c.guard && to.sign[0] != c.Text[0])
 			if to.sign != c.Text && !refused && !t.comparesBooleans(c, to.sign) {
-				found = append(found, t.rewrite(c, "-"+to.name, c.Sign, to.sign))
+				found = append(found, func() site { return t.rewrite(c, "-"+to.name, c.Sign, to.sign) })
 			}
 		}
 	}
@@ -195,11 +201,11 @@ func bothWays(visit func(by int64, suffix string)) {
 }
 
 func shiftIntegerBounds(t *target) sites {
-	var found []site
+	var found []func() site
 	for _, c := range t.comparisons() {
 		if !c.clocks && !t.comparesBooleans(c, "<") {
 			bothWays(func(by int64, suffix string) {
-				found = append(found, t.rewrite(c, suffix, c.Y.Span, shifted(c.label, c.Y, by)))
+				found = append(found, func() site { return t.rewrite(c, suffix, c.Y.Span, shifted(c.label, c.Y, by)) })
 			})
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"muppa/ta"
@@ -134,8 +135,9 @@ type sites struct {
 	at   func(i int) (site, bool)
 }
 
-func listed(list []site) sites {
-	return sites{len(list), func(i int) (site, bool) { return list[i], true }}
+// listed numbers sites that are made on demand, since each holds a copy of a text.
+func listed(list []func() site) sites {
+	return sites{len(list), func(i int) (site, bool) { return list[i](), true }}
 }
 
 // grid numbers the pairs of a row and a column.
@@ -148,6 +150,7 @@ type source struct {
 	operator *Operator
 	targets  []*target
 	parts    []sites
+	ends     []int // the number behind the last of each part
 	size     int
 	fertile  bool
 	refusal  error // why an edit was not a site
@@ -166,6 +169,7 @@ func newSource(op *Operator, all []*target) (*source, error) {
 		}
 		part := op.sites(t)
 		s.targets, s.parts, s.size = append(s.targets, t), append(s.parts, part), s.size+part.size
+		s.ends = append(s.ends, s.size)
 	}
 	return s, nil
 }
@@ -188,11 +192,8 @@ type generator struct {
 
 // mutant makes the mutant with a number, if that is a site.
 func (g *generator) mutant(s *source, i int) (Mutant, bool) {
-	k := 0
-	for ; i >= s.parts[k].size; k++ {
-		i -= s.parts[k].size
-	}
-	found, ok := s.parts[k].at(i)
+	k, _ := slices.BinarySearch(s.ends, i+1)
+	found, ok := s.parts[k].at(i - s.ends[k] + s.parts[k].size)
 	if !ok {
 		return Mutant{}, false
 	}

@@ -3,6 +3,7 @@ package mutate
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/exp/rand" //nolint:staticcheck // pinned, so that a seed always draws the same mutants
 )
@@ -96,7 +97,7 @@ func (g *generator) join(a, b Mutant) (Mutant, bool) {
 		Description: a.Description + "; " + b.Description, Edit: edit,
 	}
 	if b.Template != a.Template {
-		m.Template += "+" + b.Template
+		m.Template = strings.Trim(a.Template+"+"+b.Template, "+") // an edit to a global channel has none
 	}
 	var err error
 	m.Network, err = g.model.Apply(edit)

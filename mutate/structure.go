@@ -29,6 +29,9 @@ func (t *target) chooseOutput() error {
 		}
 		return nil
 	}
+	if t.declare != nil {
+		return nil
+	}
 	channel, declarations := t.freshName("tad_output"), t.model.Document.Declaration
 	line := "broadcast chan " + channel + ";"
 	if declarations == "" || strings.HasSuffix(declarations, "\n") {

@@ -1,7 +1,6 @@
 package mutate
 
 import (
-	"slices"
 	"strings"
 
 	"muppa/uppaal/document"
@@ -15,9 +14,10 @@ func (t *target) action(edge int) string {
 
 func changeActions(t *target) sites {
 	var actions, names []string
+	known := map[string]bool{}
 	for i, sync := range t.syncs {
-		if sync != nil && !slices.Contains(actions, t.action(i)) {
-			actions = append(actions, t.action(i))
+		if sync != nil && !known[t.action(i)] {
+			known[t.action(i)], actions = true, append(actions, t.action(i))
 			names = append(names, sync.Channel.String()+map[string]string{"!": "_out", "?": "_in"}[sync.Direction])
 		}
 	}
@@ -44,44 +44,48 @@ func channelType(urgent, broadcast bool) string {
 }
 
 func changeChannels(t *target) sites {
-	text := t.model.Document.DeclarationOf(t.index)
+	type channel struct {
+		decl     *syntax.Decl
+		position int
+	}
+	text, concerns := t.model.Document.DeclarationOf(t.index), t.concerns()
 	decls, _ := syntax.ParseDecls(text)
-	var found []site
+	var channels []channel
 	var names []string
 	for _, d := range decls {
 		for i, v := range d.Variables {
-			if d.Kind != syntax.Variables || v.Type.Name != "chan" || !t.concerns(v.Name) {
-				continue
+			if d.Kind == syntax.Variables && v.Type.Name == "chan" && concerns(v.Name) {
+				channels, names = append(channels, channel{d, i}), append(names, v.Name)
 			}
-			old := v.Type
-			for _, kind := range [...]string{channelType(!old.Urgent, old.Broadcast), channelType(old.Urgent, !old.Broadcast)} {
-				edit := document.Edit{{Op: document.SetDeclaration, Template: t.index, Text: retyped(text, d, i, kind)}}
-				found = append(found, site{
-					id:          strings.NewReplacer(" chan", "", "chan", "plain", " ", "_").Replace(kind),
-					description: channelType(old.Urgent, old.Broadcast) + " " + v.Name + " becomes " + kind, edit: edit,
-				})
-			}
-			names = append(names, v.Name)
 		}
 	}
-	for i, slug := range slugsOf(names) {
-		found[2*i].id, found[2*i+1].id = slug+"-"+found[2*i].id, slug+"-"+found[2*i+1].id
-	}
-	return listed(found)
+	slugs, kindSlug := slugsOf(names), strings.NewReplacer(" chan", "", "chan", "plain", " ", "_")
+	return grid(len(channels), 2, func(k, way int) (site, bool) {
+		c := channels[k]
+		old := c.decl.Variables[c.position].Type
+		kind := channelType(old.Urgent != (way == 0), old.Broadcast != (way == 1))
+		return site{
+			slugs[k] + "-" + kindSlug.Replace(kind), channelType(old.Urgent, old.Broadcast) + " " + names[k] + " becomes " + kind,
+			document.Edit{{Op: document.SetDeclaration, Template: t.index, Text: retyped(text, c.decl, c.position, kind)}},
+		}, true
+	})
 }
 
-// concerns reports whether a channel is one to mutate: where a template is named,
-// a global one must be used in it.
-func (t *target) concerns(channel string) bool {
+// concerns tells the channels to mutate: where a template is named, a global one
+// must be used in it.
+func (t *target) concerns() func(channel string) bool {
 	if t.index >= 0 || t.options.Template == "" {
-		return true
+		return func(string) bool { return true }
 	}
-	return slices.ContainsFunc(t.model.Document.Templates, func(template *document.Template) bool {
-		return template.Name == t.options.Template && slices.ContainsFunc(template.Edges, func(e document.Edge) bool {
-			sync, _ := syntax.ParseSync(e.Sync)
-			return sync != nil && sync.Channel.Root().Text == channel
-		})
-	})
+	used := map[string]bool{}
+	for _, template := range t.model.Document.Templates {
+		for i := 0; template.Name == t.options.Template && i < len(template.Edges); i++ {
+			if sync, _ := syntax.ParseSync(template.Edges[i].Sync); sync != nil {
+				used[sync.Channel.Root().Text] = true
+			}
+		}
+	}
+	return func(channel string) bool { return used[channel] }
 }
 
 // retyped gives the ith name of a declaration a type of its own, cutting the

@@ -16,12 +16,18 @@ import (
 // A target is a template to mutate, or the declarations outside templates.
 type target struct {
 	*document.Template
+	*subject
+	index int // of the template; document.Global or document.SystemSection
+	slug  string
+	slugs []string // of the locations
+	syncs []*syntax.Sync
+}
+
+// A subject is what the targets of a model share.
+type subject struct {
 	model   *uppaal.Model
-	index   int // of the template; document.Global or document.SystemSection
 	options Options
-	slug    string
-	slugs   []string // of the locations
-	syncs   []*syntax.Sync
+	fresh   map[string]string // names, by stem
 
 	output  string        // the label that TAD adds
 	declare document.Edit // and what declares its channel
@@ -37,23 +43,23 @@ func newTargets(model *uppaal.Model, o Options) ([]*target, error) {
 		return nil, fmt.Errorf("the model has no template %q%s", o.Template, compile.Suggestion(o.Template, names[2:]))
 	}
 	var targets []*target
-	slugs := slugsOf(names)
+	s, slugs := &subject{model: model, options: o, fresh: map[string]string{}}, slugsOf(names)
 	for i, index := range [...]int{document.Global, document.SystemSection} {
-		targets = append(targets, &target{Template: &document.Template{}, model: model, index: index, options: o, slug: slugs[i]})
+		targets = append(targets, &target{Template: &document.Template{}, subject: s, index: index, slug: slugs[i]})
 	}
 	for i, t := range templates {
 		if t.Name == o.Template && !model.Instantiated(i) {
 			return nil, fmt.Errorf("the system line has no process of the template %q, so its mutants would change nothing", t.Name)
 		}
 		if model.Instantiated(i) && (o.Template == "" || t.Name == o.Template) {
-			targets = append(targets, newTarget(model, i, o, slugs[2+i]))
+			targets = append(targets, s.target(i, slugs[2+i]))
 		}
 	}
 	return targets, nil
 }
 
-func newTarget(model *uppaal.Model, index int, o Options, slug string) *target {
-	t := &target{Template: model.Document.Templates[index], model: model, index: index, options: o, slug: slug}
+func (s *subject) target(index int, slug string) *target {
+	t := &target{Template: s.model.Document.Templates[index], subject: s, index: index, slug: slug}
 	titles := make([]string, len(t.Locations))
 	for i := range t.Locations {
 		titles[i] = t.Locations[i].Title()
@@ -88,12 +94,15 @@ func slugsOf(names []string) []string {
 }
 
 // freshName returns a name, built on stem, that nothing in the model has.
-func (t *target) freshName(stem string) string {
-	name := stem
-	for n := 2; t.model.Document.Mentions(name); n++ {
-		name = stem + strconv.Itoa(n)
+func (s *subject) freshName(stem string) string {
+	if s.fresh[stem] == "" {
+		name := stem
+		for n := 2; s.model.Document.Mentions(name); n++ {
+			name = stem + strconv.Itoa(n)
+		}
+		s.fresh[stem] = name
 	}
-	return name
+	return s.fresh[stem]
 }
 
 func (t *target) muppaal() bool { return t.options.Sites == MuppaalSites }

@@ -46,10 +46,13 @@ func (t *target) updateSite(a assignment, suffix, what, update string) site {
 
 func addResets(t *target) sites {
 	var clocks []string
-	note := func(e *syntax.Expr) {
-		if !slices.Contains(clocks, e.String()) {
-			clocks = append(clocks, e.String())
+	numbers := map[string]int{}
+	note := func(e *syntax.Expr) int {
+		name := e.String()
+		if _, known := numbers[name]; !known {
+			numbers[name], clocks = len(clocks), append(clocks, name)
 		}
+		return numbers[name]
 	}
 	for _, c := range t.comparisons() {
 		for _, clock := range append(namer{target: t}.clocksIn(c.X), namer{target: t}.clocksIn(c.Y)...) {
@@ -59,8 +62,7 @@ func addResets(t *target) sites {
 	set := map[[2]int]bool{}
 	for _, a := range t.assignments() {
 		if a.kind == compile.Clock {
-			note(a.X)
-			set[[2]int{a.edge, slices.Index(clocks, a.X.String())}] = true
+			set[[2]int{a.edge, note(a.X)}] = true
 		}
 	}
 	slugs := slugsOf(clocks)
@@ -77,34 +79,37 @@ func addResets(t *target) sites {
 }
 
 func removeResets(t *target) sites {
-	var found []site
+	var found []func() site
 	for _, a := range t.assignments() {
-		if a.kind != compile.Clock {
-			continue
+		if a.kind == compile.Clock {
+			found = append(found, func() site { return t.removeAssignment(a) })
 		}
-		update, span := t.Edges[a.edge].Update, a.Span
-		if a.position > 0 {
-			span.Start = a.list[a.position-1].End
-		} else if len(a.list) > 1 {
-			span.End = a.list[1].Start
-		}
-		found = append(found, t.updateSite(a, "", "remove "+a.In(update), strings.TrimSpace(span.Replace(update, ""))))
 	}
 	return listed(found)
 }
 
+func (t *target) removeAssignment(a assignment) site {
+	update, span := t.Edges[a.edge].Update, a.Span
+	if a.position > 0 {
+		span.Start = a.list[a.position-1].End
+	} else if len(a.list) > 1 {
+		span.End = a.list[1].Start
+	}
+	return t.updateSite(a, "", "remove "+a.In(update), strings.TrimSpace(span.Replace(update, "")))
+}
+
 func shiftAssignedConstants(t *target) sites {
-	var found []site
+	var found []func() site
 	for _, a := range t.assignments() {
 		if !a.constant || a.kind == compile.Bool || a.Y.Text == "true" || a.Y.Text == "false" {
 			continue
 		}
 		bothWays(func(by int64, suffix string) {
 			update := t.Edges[a.edge].Update
-			value := shifted(update, a.Y, by)
-			if a.kind != compile.Clock || value != "-1" {
-				what := a.In(update) + " becomes " + update[a.Start:a.Y.Start] + value
-				found = append(found, t.updateSite(a, suffix, what, a.Y.Replace(update, value)))
+			if value := shifted(update, a.Y, by); a.kind != compile.Clock || value != "-1" {
+				found = append(found, func() site {
+					return t.updateSite(a, suffix, a.In(update)+" becomes "+update[a.Start:a.Y.Start]+value, a.Y.Replace(update, value))
+				})
 			}
 		})
 	}

@@ -63,7 +63,7 @@ func (m *Machine) cells(address int64, n int) []int32 {
 	case address >= ConstantBase:
 		return m.Constants[address-ConstantBase:][:n]
 	}
-	return m.Memory[address:][:n]
+	return m.Memory[address : address+int64(n)] // a returned struct lies behind the length
 }
 
 func (m *Machine) within(r Range, v int64) int32 {

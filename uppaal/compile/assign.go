@@ -50,7 +50,7 @@ func (c *compiler) store(to operand, e *syntax.Expr) operand {
 	switch {
 	case t.aggregate():
 		c.expectData(t, from, e)
-		return operand{typ: t, code: &expr.Expr{Op: expr.Copy, A: to.code, B: from.code, Cells: t.ranges()}}
+		return operand{typ: t, code: &expr.Expr{Op: expr.Copy, A: to.code, B: from.code, Cells: c.ranges(t, e.Start)}}
 	case t.kind == Channel:
 		fail(e.Start, "a channel cannot be assigned")
 	case t.kind == inexact:

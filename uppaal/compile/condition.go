@@ -61,6 +61,9 @@ func (c *compiler) conjunction(list []*syntax.Expr) cases {
 	for _, e := range list {
 		result = both(result, c.condition(e, true), e)
 	}
+	for _, condition := range result {
+		c.spend(len(condition), 0)
+	}
 	return result
 }
 
@@ -117,8 +120,8 @@ func both(a, b cases, e *syntax.Expr) cases {
 }
 
 func checkSize(terms int, e *syntax.Expr) {
-	if terms > MaxChoices {
-		fail(e.Start, "this expands to more than the limit of %d terms", MaxChoices)
+	if terms > maxChoices {
+		exceed(e.Start, maxChoices, "terms in an expanded condition")
 	}
 }
 
@@ -163,8 +166,8 @@ func (c *compiler) quantified(e *syntax.Expr, want bool) cases {
 func (c *compiler) eachValue(v *syntax.Variable, visit func(value int64)) {
 	t, outer := c.domain(v.Type), c.scope
 	for value := int64(t.values.Low); value <= int64(t.values.High); value++ {
-		if c.expanded++; c.expanded > 2*MaxChoices {
-			fail(v.Start, "this expands to more than the limit of %d combinations", MaxChoices)
+		if c.expanded++; c.expanded > 2*maxChoices {
+			exceed(v.Start, 2*maxChoices, "values for the selects and quantifiers of one edge or requirement")
 		}
 		c.bind(v.Name, t, value)
 		visit(value)
@@ -218,8 +221,8 @@ func (c *compiler) clockRef(e *syntax.Expr) *ta.ClockRef {
 }
 
 func (c *compiler) clockConstant(code *expr.Expr, e *syntax.Expr) *expr.Expr {
-	if code.IsConst() && max(code.K, -code.K) > MaxBound {
-		fail(e.Start, "a clock constant is beyond the limit of %d", MaxBound)
+	if code.IsConst() && max(code.K, -code.K) > maxBound {
+		fail(e.Start, "a clock constant is beyond the limit of %d", maxBound)
 	}
 	return code
 }

@@ -1,7 +1,7 @@
 package compile
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 
 	"muppa/ta"
@@ -14,8 +14,8 @@ type variant struct {
 }
 
 // Apply returns the network of the document with an edit, which shares all that
-// the edit does not touch. It fails if the result is ill-typed, or has a
-// construct that UPPAAL leaves undefined where the program has none.
+// the edit does not touch. It fails if the result is ill-typed, or if the edit
+// brings in something unsupported.
 func (p *Program) Apply(edit document.Edit) (*ta.Network, error) {
 	start, err := p.redeclared(edit)
 	if err != nil {
@@ -23,35 +23,47 @@ func (p *Program) Apply(edit document.Edit) (*ta.Network, error) {
 	}
 	b := builder{Program: start, edit: edit}
 	var changes []ta.Change
-	for _, c := range edit {
-		if c.Op == document.SetDeclaration {
-			continue
-		}
-		touched := p.touched(c)
-		for _, process := range start.header.processes {
-			for i := 0; process.template == c.Template && i < len(touched); i++ {
-				place := ta.Place{Process: process.id, Location: ta.LocationID(touched[i])}
-				if !slices.ContainsFunc(changes, func(o ta.Change) bool { return o.Place == place }) {
-					changes = append(changes, ta.Change{Place: place, Location: b.location(process, touched[i])})
-				}
+	for _, at := range p.touchedBy(edit) {
+		for _, process := range start.header.instances[at.template] {
+			b.found = nil
+			location := b.location(process, at.location)
+			changes = append(changes, ta.Change{Place: ta.Place{Process: process.id, Location: ta.LocationID(at.location)}, Location: location})
+			if err := p.worsened(p.unsupported[process.id], b.found); err != nil {
+				return nil, err
 			}
 		}
 	}
-	if len(b.errors) > 0 {
-		return nil, b.errors.err(p.Document.Path)
-	}
-	if b.found != nil && b.found.Undefined && !p.undefined() {
-		return nil, b.found
+	if err := b.errors.err(p.Document.Path); err != nil {
+		return nil, err
 	}
 	return start.Network.Edit(changes), nil
 }
 
-func (p *Program) undefined() bool {
-	var u *Unsupported
-	return errors.As(p.Unsupported(&ta.Reading{}), &u) && u.Undefined
+// worsened returns what an edit has made unsupported, if it is graver than what was.
+func (p *Program) worsened(before, after *Unsupported) error {
+	if graver(before, after) == before {
+		return nil
+	}
+	return after.in(p.Document.Path)
 }
 
-// touched returns the locations that a change alters, or whose edges it does.
+// A node is a location of a template.
+type node struct{ template, location int }
+
+// touchedBy returns the locations that an edit alters, or whose edges it does.
+func (p *Program) touchedBy(edit document.Edit) []node {
+	nodes := make([]node, 0, 2*len(edit))
+	for _, c := range edit {
+		if c.Op != document.SetDeclaration {
+			for _, location := range p.touched(c) {
+				nodes = append(nodes, node{c.Template, location})
+			}
+		}
+	}
+	slices.SortFunc(nodes, func(a, b node) int { return cmp.Or(a.template-b.template, a.location-b.location) })
+	return slices.Compact(nodes)
+}
+
 func (p *Program) touched(c document.Change) []int {
 	edges := p.Document.Templates[c.Template].Edges
 	switch c.Op {
@@ -94,8 +106,8 @@ func (p *Program) variant(c document.Change) (*Program, error) {
 	}
 	v := variant{}
 	if v.program, v.err = p.cache.Compile(p.Document.WithDeclarations(document.Edit{c})); v.err == nil {
-		if v.program.undefined() && !p.undefined() {
-			v.err = v.program.Unsupported(&ta.Reading{})
+		for i, after := range v.program.unsupported {
+			v.err = cmp.Or(v.err, p.worsened(p.unsupported[i], after))
 		}
 		v.program.Network = v.program.Network.Rebase(p.Network)
 	}

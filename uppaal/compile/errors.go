@@ -42,19 +42,37 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s\n    %s\n    %*s", e.summary(), string(line[start:min(len(line), at+context)]), at-start+1, "^")
 }
 
-// Unsupported says that a model is valid but uses a feature that has no exact
-// meaning as plain timed automata. Such a model can still be mutated.
+// Unsupported says that a model is valid but cannot be analysed exactly. Such a
+// model can still be mutated.
 type Unsupported struct {
-	Use       Error // its cause is the feature
-	Undefined bool  // UPPAAL itself leaves the meaning open
+	Use    Error // its cause is the feature
+	Reason Reason
 }
+
+// A Reason says why a feature is unsupported.
+type Reason uint8
+
+// The reasons.
+const (
+	Outside   Reason = iota // of plain timed automata
+	Undefined               // UPPAAL itself leaves the meaning open
+	TooLarge
+)
 
 func (u *Unsupported) Error() string {
 	e := u.Use
-	if e.Cause += " is outside plain timed automata"; u.Undefined {
-		e.Cause = u.Use.Cause + " has no defined meaning in UPPAAL"
-	}
+	e.Cause += [...]string{
+		Outside:   " is outside plain timed automata",
+		Undefined: " has no defined meaning in UPPAAL",
+		TooLarge:  ": the model can be mutated, but not analysed",
+	}[u.Reason]
 	return e.Error()
+}
+
+func (u *Unsupported) in(file string) *Unsupported {
+	own := *u
+	own.Use.File = file
+	return &own
 }
 
 // A Source is a text with where it comes from.
@@ -74,10 +92,10 @@ func (s Source) errorAt(offset int, cause string) *Error {
 // A fault is a finding at an offset of a text whose source is added later, since
 // compiled labels are shared between places and files.
 type fault struct {
-	offset    int
-	cause     string // empty if the fault only follows from an earlier one
-	undefined bool
-	part      string // the label of an edge
+	offset int
+	cause  string // empty if the fault only follows from an earlier one
+	reason Reason
+	part   string // the label of an edge
 }
 
 func (f *fault) in(s Source) *Error { return s.errorAt(f.offset, f.cause) }
@@ -86,7 +104,7 @@ func (f *fault) unsupportedIn(s Source) *Unsupported {
 	if f == nil {
 		return nil
 	}
-	return &Unsupported{*f.in(s), f.undefined}
+	return &Unsupported{*f.in(s), f.reason}
 }
 
 // attempt runs a step that gives up by calling fail.
@@ -129,19 +147,30 @@ const maxErrors = 20
 
 // findings collects the independent faults of a model, each once, although
 // every instance of a template meets them again.
-type findings []*Error
+type findings struct {
+	list []*Error
+	full bool // there are enough, or a limit is passed: looking further is of no use
+}
 
 func (fs *findings) add(e *Error) {
 	same := func(o *Error) bool { return o.Place == e.Place && o.Line == e.Line && o.Column == e.Column }
-	if e.Cause != "" && len(*fs) < maxErrors && !slices.ContainsFunc(*fs, same) {
-		*fs = append(*fs, e)
+	if !fs.full && !slices.ContainsFunc(fs.list, same) {
+		fs.list = append(slices.Clip(fs.list), e) // programs start from their header's list
+		fs.full = len(fs.list) == maxErrors
 	}
 }
 
-// err returns the faults as one error, for a file.
-func (fs findings) err(file string) error {
-	errs := make([]error, len(fs))
-	for i, e := range fs {
+func (fs *findings) addFault(f *fault, s Source) {
+	if f.cause != "" {
+		fs.add(f.in(s))
+	}
+	fs.full = fs.full || f.reason == TooLarge
+}
+
+// err returns the faults as one error for a file, nil if there are none.
+func (fs *findings) err(file string) error {
+	errs := make([]error, len(fs.list))
+	for i, e := range fs.list {
 		own := *e
 		own.File = file
 		errs[i] = &own
@@ -152,7 +181,7 @@ func (fs findings) err(file string) error {
 // graver returns the finding that matters more to an edit: one that UPPAAL would
 // refuse too, else the first.
 func graver(a, b *Unsupported) *Unsupported {
-	if a != nil && b != nil && b.Undefined && !a.Undefined {
+	if a != nil && b != nil && b.Reason == Undefined && a.Reason != Undefined {
 		return b
 	}
 	return cmp.Or(a, b)

@@ -63,12 +63,13 @@ func (c *compiler) closed(build func() *expr.Expr) *expr.Expr {
 	return code
 }
 
-// evaluate runs code now, on the initial values of the variables.
-func (c *compiler) evaluate(code *expr.Expr, at int) int32 {
-	m := expr.Machine{Constants: c.model.layout.Constants}
-	if !code.IsConst() {
-		m.Memory = slices.Clip(c.model.initial)
-	}
+// machine returns one that has the initial values of the variables.
+func (c *compiler) machine() *expr.Machine {
+	return &expr.Machine{Constants: c.model.layout.Constants, Memory: slices.Clip(c.model.initial)}
+}
+
+// evaluate runs code now.
+func evaluate(m *expr.Machine, code *expr.Expr, at int) int32 {
 	v, fault := m.Run(code)
 	if fault == expr.None && v > math.MaxInt32 {
 		fault = expr.Overflow
@@ -81,12 +82,12 @@ func (c *compiler) evaluate(code *expr.Expr, at int) int32 {
 
 // constant returns the value of a constant expression.
 func (c *compiler) constant(e *syntax.Expr) int32 {
-	inner := &compiler{model: c.model, scope: c.scope, mode: fixed}
+	inner := &compiler{model: c.model, scope: c.scope, mode: fixed, terms: c.terms}
 	code := inner.closed(func() *expr.Expr { return inner.value(inner.expr(e), e) })
 	if inner.foreign != nil {
 		fail(e.Start, "a size or range must be an exact integer")
 	}
-	return c.evaluate(code, e.Start)
+	return evaluate(c.machine(), code, e.Start)
 }
 
 // value returns the code for the number in an operand.
@@ -125,7 +126,7 @@ func (c *compiler) noScalar(t *dataType, e *syntax.Expr) {
 }
 
 func (c *compiler) expr(e *syntax.Expr) operand {
-	switch e.Kind {
+	switch c.spend(1, e.Start); e.Kind {
 	case syntax.Name:
 		return c.use(c.lookup(e.Text, e.Start), e)
 	case syntax.Number:
@@ -345,8 +346,8 @@ func (c *compiler) counter(v *syntax.Variable, t *dataType) int64 {
 // local reserves cells in the current frame.
 func (c *compiler) local(t *dataType, at int) operand {
 	address := &expr.Expr{Op: expr.Frame, K: int64(c.frame.size)}
-	if c.frame.size += t.size; c.frame.size > MaxCells {
-		fail(at, "the local variables take more than the limit of %d cells", MaxCells)
+	if c.frame.size += t.size; c.frame.size > maxCells {
+		exceed(at, maxCells, "cells of local variables")
 	}
 	return operand{typ: t, code: address, place: true, home: &home{frame: c.frame}}
 }

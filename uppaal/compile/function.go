@@ -26,7 +26,10 @@ type parameter struct {
 func (c *compiler) declareFunction(d *syntax.Decl) {
 	name := d.Variables[0]
 	f := &function{result: c.resolve(name.Type), code: &expr.Func{}}
-	body := &compiler{model: c.model, scope: c.scope.inner(), frame: &frame{function: f}, mode: effectful}
+	if kind := f.result.base().kind; kind == Clock || kind == Channel {
+		fail(name.Type.Start, "a function cannot return %s", kind)
+	}
+	body := &compiler{model: c.model, scope: c.scope.inner(), frame: &frame{function: f}, mode: effectful, terms: c.terms}
 	for i, v := range d.Params {
 		t := body.typeOf(v)
 		p := parameter{typ: t, reference: v.Reference || t.base().kind == Clock || t.base().kind == Channel}
@@ -37,7 +40,7 @@ func (c *compiler) declareFunction(d *syntax.Decl) {
 			f.code.Params = append(f.code.Params, expr.Param{Cells: wideType.ranges()})
 		} else {
 			o = body.local(t, v.Start)
-			f.code.Params = append(f.code.Params, expr.Param{Cells: t.ranges(), ByAddress: t.aggregate()})
+			f.code.Params = append(f.code.Params, expr.Param{Cells: c.ranges(t, v.Start), ByAddress: t.aggregate()})
 		}
 		o.readOnly, f.params = t.constant, append(f.params, p)
 		body.declare(v.Name, v.Start, &symbol{operand: o})
@@ -75,7 +78,7 @@ func (c *compiler) stmt(s *syntax.Stmt) *expr.Expr {
 	outer := c.scope
 	defer func() { c.scope = outer }()
 	c.scope = outer.inner()
-	switch s.Kind {
+	switch c.spend(1, s.Start); s.Kind {
 	case syntax.Do:
 		return c.effects(s.Exprs)
 	case syntax.If:
@@ -184,7 +187,7 @@ func (c *compiler) call(e *syntax.Expr) operand {
 	if f.result.aggregate() {
 		// The result lies in the frame that has just been left.
 		kept := c.local(f.result, e.Start)
-		code = &expr.Expr{Op: expr.Copy, A: kept.code, B: code, Cells: f.result.ranges()}
+		code = &expr.Expr{Op: expr.Copy, A: kept.code, B: code, Cells: c.ranges(f.result, e.Start)}
 	}
 	return operand{typ: f.result, code: code}
 }
@@ -194,13 +197,13 @@ func (c *compiler) argument(p parameter, e *syntax.Expr) *expr.Expr {
 	switch {
 	case p.typ.kind == inexact:
 		return c.outside(e.Start, floatingPoint).code
-	case p.reference && !o.place && !o.typ.aggregate() && !p.written:
+	case p.reference && !o.place && p.typ.kind <= Scalar && !p.written:
 		kept := c.local(p.typ, e.Start) // a constant reference takes any value
 		return &expr.Expr{Op: expr.Cond, A: c.store(kept, e).code, B: kept.code, C: kept.code}
 	case p.reference:
 		if expectReference(p.typ, o, e); p.written {
 			c.write(o, e)
-			if !slices.Equal(p.typ.ranges(), o.typ.ranges()) {
+			if !slices.Equal(c.ranges(p.typ, e.Start), o.typ.ranges()) {
 				c.undefined(e.Start, "a reference with another range than its variable")
 			}
 		}

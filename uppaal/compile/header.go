@@ -17,11 +17,13 @@ type header struct {
 	global    *scope
 	system    *scope
 	processes []*process
+	instances [][]*process // by template
 	byName    map[string]*process
 	globals   []Global
 	channels  []channelVariable
 	cells     int // of channels
 	storage   int
+	terms     int
 
 	errors      findings
 	damaged     []string // texts with a syntax error
@@ -42,6 +44,7 @@ type channelVariable struct {
 
 func newHeader(doc *document.Document) *header {
 	h := &header{layout: &ta.Layout{Clocks: []string{"0"}}, global: &scope{}, byName: map[string]*process{}}
+	h.instances = make([][]*process, len(doc.Templates))
 	global := &unit{header: h, scope: h.global, unsupported: &h.unsupported}
 	global.declarations(Source{Place: "global declarations", Text: doc.Declaration})
 	templates := h.global.inner()
@@ -59,10 +62,11 @@ func newHeader(doc *document.Document) *header {
 	global.scope, global.defines = h.system, true
 	global.declarations(Source{Place: "process assignments", Text: doc.Instantiation})
 	global.declarations(Source{Place: "system declarations", Text: doc.System})
-	if len(h.processes) == 0 && len(h.errors) == 0 {
+	if len(h.processes) == 0 && len(h.errors.list) == 0 {
 		h.errors.add(&Error{Place: "system declarations", Cause: `no process is listed in a line such as "system P;"`})
 	}
 	h.nameChannels()
+	h.unsupported = graver(h.unsupported, h.tooLarge())
 	return h
 }
 
@@ -85,12 +89,6 @@ func (h *header) nameChannels() {
 	}
 }
 
-func (h *header) reserve(cells, at int) {
-	if h.storage += cells; h.storage > maxStorage {
-		fail(at, "constants and functions take more than the limit of %d cells", maxStorage)
-	}
-}
-
 // A unit compiles the declarations of one scope.
 type unit struct {
 	*header
@@ -102,12 +100,17 @@ type unit struct {
 
 // run runs one step on a text and files what it finds.
 func (u *unit) run(source Source, step func(*compiler)) bool {
-	c := &compiler{model: u.header, scope: u.scope, mode: initial}
+	if u.errors.full {
+		return false
+	}
+	c := &compiler{model: u.header, scope: u.scope, mode: initial, terms: &u.terms}
 	f := attempt(func() { step(c) })
 	if f != nil {
-		u.errors.add(f.in(source))
+		u.errors.addFault(f, source)
 	}
-	*u.unsupported = graver(*u.unsupported, c.foreign.unsupportedIn(source))
+	if old := *u.unsupported; c.foreign != nil && (old == nil || c.foreign.reason == Undefined && old.Reason != Undefined) {
+		*u.unsupported = c.foreign.unsupportedIn(source)
+	}
 	return f == nil
 }
 
@@ -115,6 +118,8 @@ func (u *unit) declarations(source Source) {
 	decls, faults := syntax.ParseDecls(source.Text)
 	for _, f := range faults {
 		u.errors.add(source.errorAt(f.Offset, f.Cause))
+	}
+	if faults != nil && !slices.Contains(u.damaged, source.Text) {
 		u.damaged = append(u.damaged, source.Text)
 	}
 	for _, d := range decls {
@@ -124,6 +129,7 @@ func (u *unit) declarations(source Source) {
 		}
 		for i, v := range d.Variables {
 			u.runFor(d.Variables[i:i+1], source, func(c *compiler) {
+				c.spend(1, v.Start)
 				if t := c.typeOf(v); d.Kind == syntax.Typedef {
 					c.declare(v.Name, v.Start, &symbol{isType: true, operand: operand{typ: t}})
 				} else {
@@ -180,7 +186,7 @@ func (c *compiler) prioritise(d *syntax.Decl) {
 			if o.typ.base().kind != Channel {
 				fail(e.Start, "expected a channel, found %s", o.typ.kind)
 			}
-			for cell := range o.typ.size {
+			for cell := 0; cell < o.typ.size && o.home.channels != nil; cell++ { // nil inside a struct
 				o.home.channels[int(o.code.K)+cell].Priority = int32(i - base)
 			}
 		}
@@ -193,30 +199,46 @@ func (c *compiler) fixedOperand(e *syntax.Expr) (o operand) {
 		o = c.expr(e)
 		return o.code
 	})
-	if o.typ.aggregate() && !o.place {
-		fail(e.Start, "expected the name of %s", o.typ.kind)
+	if c.foreign != nil && o.code.IsConst() {
+		return o
+	} else if c.foreign != nil {
+		return foreignValue(inexactType, c.foreign.cause)
 	}
-	if c.foreign == nil {
-		o.code = expr.Number(int64(c.evaluate(code, e.Start)))
-	} else if !o.code.IsConst() {
-		o = foreignValue(c.foreign.cause).operand
+	m := c.machine()
+	v := int(evaluate(m, code, e.Start))
+	o.place = o.place || o.typ.aggregate()
+	if o.place && o.home == nil && len(m.Memory) <= v && v < expr.ConstantBase { // a call's result, in a frame that is gone
+		return c.model.table(o.typ, m.Memory[v:v+o.typ.size], e.Start)
 	}
+	o.code = expr.Number(int64(v))
 	return o
 }
 
+// table returns a constant that lies in the constant tables.
+func (h *header) table(t *dataType, values []int32, at int) operand {
+	h.reserve(t.size, at)
+	address := expr.ConstantBase + len(h.layout.Constants)
+	h.layout.Constants = append(h.layout.Constants, values...)
+	return operand{typ: t, code: expr.Number(int64(address)), place: true, readOnly: true}
+}
+
 func (u *unit) variable(c *compiler, v *syntax.Variable, t *dataType) operand {
+	// Actions and observations go by name, so two global ones cannot share it.
+	if other := u.global.names[v.Name]; u.defines && other != nil && other.home != nil && !t.constant {
+		fail(v.Start, "%q is declared twice", v.Name)
+	}
 	switch cell := t.base(); cell.kind {
 	case Clock:
 		return u.clocks(v, t)
 	case Channel:
-		if u.cells += t.size; u.cells > MaxCells {
-			fail(v.Start, "more than the limit of %d channels", MaxCells)
+		if u.cells += t.size; u.cells > maxCells {
+			exceed(v.Start, maxCells, "channels")
 		}
 		cells := slices.Repeat([]ta.Channel{{Broadcast: cell.broadcast, Urgent: cell.urgent}}, t.size)
 		u.channels = append(u.channels, channelVariable{v.Name, u.owner, t, cells})
 		return operand{typ: t, code: expr.Number(0), place: true, home: &home{channels: cells}}
 	case inexact:
-		return operand{typ: t, code: expr.Number(0), place: true, home: &home{foreign: &fault{cause: floatingPoint}}}
+		return foreignValue(t, floatingPoint)
 	}
 	values := make([]int32, t.size)
 	if v.Init != nil {
@@ -230,7 +252,7 @@ func (u *unit) variable(c *compiler, v *syntax.Variable, t *dataType) operand {
 	}
 	o := u.define(v, t, values)
 	if v.Init == nil && slices.ContainsFunc(t.ranges(), func(r expr.Range) bool { return !r.Contains(0) }) {
-		o.home.foreign = &fault{cause: v.Name + ", a variable with no initialiser whose range lacks 0,", undefined: true}
+		o.home.foreign = &fault{cause: v.Name + " (a variable with no initialiser whose range lacks 0)", reason: Undefined}
 	}
 	return o
 }
@@ -243,7 +265,7 @@ func (c *compiler) cells(t *dataType, o operand, e *syntax.Expr) []int32 {
 		c.value(o, e)
 		return make([]int32, t.size)
 	case !t.aggregate():
-		values = []int32{c.evaluate(c.convert(t, o, e), e.Start)}
+		values = []int32{evaluate(c.machine(), c.convert(t, o, e), e.Start)}
 	case o.code.K >= expr.ConstantBase:
 		c.expectData(t, o, e)
 		values = c.model.layout.Constants[o.code.K-expr.ConstantBase:][:t.size]
@@ -261,8 +283,8 @@ func (c *compiler) cells(t *dataType, o operand, e *syntax.Expr) []int32 {
 
 func (u *unit) clocks(v *syntax.Variable, t *dataType) operand {
 	first := len(u.layout.Clocks)
-	if first+t.size > MaxClocks+1 {
-		fail(v.Start, "more than the limit of %d clocks", MaxClocks)
+	if first-1+t.size > maxCells {
+		exceed(v.Start, maxCells, "clocks")
 	}
 	t.eachCell(u.owner+v.Name, func(name string, _ *dataType) { u.layout.Clocks = append(u.layout.Clocks, name) })
 	h := &home{global: true, first: first, size: t.size}
@@ -280,12 +302,9 @@ func (u *unit) define(v *syntax.Variable, t *dataType, values []int32) operand {
 	case t.constant && !t.aggregate():
 		return number(t, expr.Number(int64(values[0])))
 	case t.constant:
-		u.reserve(t.size, v.Start)
-		address := expr.ConstantBase + len(u.layout.Constants)
-		u.layout.Constants = append(u.layout.Constants, values...)
-		return operand{typ: t, code: expr.Number(int64(address)), place: true, readOnly: true}
-	case len(u.initial)+t.size > MaxCells:
-		fail(v.Start, "the variables take more than the limit of %d cells", MaxCells)
+		return u.table(t, values, v.Start)
+	case len(u.initial)+t.size > maxCells:
+		exceed(v.Start, maxCells, "cells of variables")
 	}
 	address, global := len(u.initial), Global{Name: v.Name}
 	t.eachCell(u.owner+v.Name, func(name string, cell *dataType) {

@@ -79,6 +79,7 @@ func (u *unit) systemLine(d *syntax.Decl, source Source) {
 					own := &unit{header: u.header, owner: name + ".", unsupported: &p.unsupported}
 					if own.instantiate(b, args, entry, source) {
 						p.scope, u.byName[name], u.processes = own.scope, p, append(u.processes, p)
+						u.instances[p.template] = append(u.instances[p.template], p)
 					}
 				})
 			})
@@ -95,16 +96,19 @@ func (u *unit) eachCombination(b *binding, entry *syntax.Expr, at Source, visit 
 			if domains[i] = c.typeOf(v); v.Reference || !domains[i].bounded && domains[i].kind != Bool {
 				fail(v.Start, "the system line gives %q no value, so it must be a value parameter with a range", v.Name)
 			}
-			count = min(count*max(0, domains[i].values.Size()), MaxProcesses+1)
+			count = min(count*max(0, domains[i].values.Size()), maxProcesses+1)
 		})
 	}
 	if !ok {
 		return
 	}
-	if len(u.processes)+count > MaxProcesses {
-		fail(entry.Start, "more than the limit of %d processes", MaxProcesses)
+	if len(u.processes)+count > maxProcesses {
+		exceed(entry.Start, maxProcesses, "processes")
 	}
 	for n := range count {
+		if u.errors.full {
+			return
+		}
 		args, values, name := make([]argument, len(params)), make([]string, len(params)), entry.Text
 		for i := len(params) - 1; i >= 0; i-- {
 			v := int(domains[i].values.Low) + n%domains[i].values.Size()
@@ -141,7 +145,12 @@ func (u *unit) instantiate(b *binding, args []argument, call *syntax.Expr, at So
 	}
 	var inner []argument
 	for _, e := range b.decl.Value.List {
-		ok = u.run(b.source, func(c *compiler) { inner = append(inner, argument{c.fixedOperand(e), e, b.source}) }) && ok
+		ok = u.run(b.source, func(c *compiler) {
+			o := c.fixedOperand(e)
+			if inner = append(inner, argument{o, e, b.source}); o.typ.base().kind == inexact {
+				c.foreign = nil // it counts where the parameter is used
+			}
+		}) && ok
 	}
 	return ok && u.instantiate(b.of, inner, b.decl.Value, b.source)
 }
@@ -154,7 +163,7 @@ func (u *unit) pass(c *compiler, v *syntax.Variable, t *dataType, arg argument, 
 	variable := o.place && o.home != nil
 	switch {
 	case cell.kind == inexact:
-		return foreignValue(floatingPoint)
+		return &symbol{operand: foreignValue(t, floatingPoint)}
 	case cell.kind == Clock || cell.kind == Channel || v.Reference && (variable || !t.constant) || variable && !t.constant:
 		expectReference(t, o, arg.expr)
 		if given := o.typ.base(); given.urgent && !cell.urgent || given.broadcast && !cell.broadcast && !cell.urgent {

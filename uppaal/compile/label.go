@@ -14,6 +14,7 @@ import (
 type labelFindings struct {
 	faults  []*fault
 	foreign *fault
+	terms   int
 }
 
 type compiledEdge struct {
@@ -43,7 +44,7 @@ func remembered[K comparable, V any](p *process, cache *map[K]*V, key K, build f
 
 // part runs the step for one label, unless it has failed before.
 func (lf *labelFindings) part(c *compiler, name string, step func()) bool {
-	if slices.ContainsFunc(lf.faults, func(f *fault) bool { return f.part == name }) {
+	if slices.ContainsFunc(lf.faults, func(f *fault) bool { return f.part == name || f.reason == TooLarge }) {
 		return false
 	}
 	outer := c.scope
@@ -60,7 +61,8 @@ func (lf *labelFindings) part(c *compiler, name string, step func()) bool {
 
 func (h *header) invariant(p *process, text string) *compiledInvariant {
 	return remembered(p, &p.invariants, text, func() *compiledInvariant {
-		out, c := &compiledInvariant{}, &compiler{model: h, scope: p.scope}
+		out := &compiledInvariant{}
+		c := &compiler{model: h, scope: p.scope, terms: &out.terms}
 		out.part(c, "invariant", func() {
 			all := c.conjunction(parsed(syntax.ParseList(text)))
 			if out.condition = all[0]; len(all) > 1 {
@@ -73,7 +75,8 @@ func (h *header) invariant(p *process, text string) *compiledInvariant {
 
 func (h *header) edge(p *process, texts document.Labels) *compiledEdge {
 	return remembered(p, &p.edges, texts, func() *compiledEdge {
-		b := edgeBuilder{compiler: &compiler{model: h, scope: p.scope}, out: &compiledEdge{}}
+		out := &compiledEdge{}
+		b := edgeBuilder{compiler: &compiler{model: h, scope: p.scope, terms: &out.terms}, out: out}
 		var selects []*syntax.Variable
 		b.out.part(b.compiler, "guard", func() { b.guard = parsed(syntax.ParseList(texts.Guard)) })
 		b.out.part(b.compiler, "synchronisation", func() { b.sync = parsed(syntax.ParseSync(texts.Sync)) })
@@ -100,8 +103,8 @@ func (b *edgeBuilder) choose(selects []*syntax.Variable, combinations int) {
 		return
 	}
 	v := selects[0]
-	if combinations *= b.domain(v.Type).values.Size(); combinations > MaxChoices {
-		fail(v.Start, "the select has more than the limit of %d combinations", MaxChoices)
+	if combinations *= b.domain(v.Type).values.Size(); combinations > maxChoices {
+		exceed(v.Start, maxChoices, "combinations in a select")
 	}
 	b.eachValue(v, func(int64) { b.choose(selects[1:], combinations) })
 }

@@ -2,7 +2,6 @@ package compile
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"muppa/ta"
@@ -67,18 +66,11 @@ func (p *Program) LocationNames(process ta.ProcessID) []string {
 }
 
 // Instantiated reports whether a template has a process.
-func (p *Program) Instantiated(template int) bool { return p.instance(template) != nil }
-
-func (p *Program) instance(template int) *process {
-	if i := slices.IndexFunc(p.header.processes, func(p *process) bool { return p.template == template }); i >= 0 {
-		return p.header.processes[i]
-	}
-	return nil
-}
+func (p *Program) Instantiated(template int) bool { return p.header.instances[template] != nil }
 
 // KindOf returns what a name holds as an instantiated template sees it.
 func (p *Program) KindOf(template int, name string) Kind {
-	s := p.instance(template).scope.find(name)
+	s := p.header.instances[template][0].scope.find(name)
 	if s == nil || s.isType || s.typ == nil || s.typ.base().kind > Channel {
 		return Other
 	}
@@ -87,7 +79,7 @@ func (p *Program) KindOf(template int, name string) Kind {
 
 // IsConstant reports whether a name is a constant number in an instantiated template.
 func (p *Program) IsConstant(template int, name string) bool {
-	s := p.instance(template).scope.find(name)
+	s := p.header.instances[template][0].scope.find(name)
 	return s != nil && !s.place && s.code.IsConst()
 }
 

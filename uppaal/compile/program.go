@@ -80,14 +80,17 @@ func (c *Cache) Compile(doc *document.Document) (*Program, error) {
 			return outgoing
 		}))
 	}
-	b := builder{Program: p, errors: slices.Clone(h.errors)}
+	b := builder{Program: p, errors: h.errors, terms: h.terms}
 	processes := make([]*ta.Process, len(h.processes))
 	for i, process := range h.processes {
 		t := doc.Templates[process.template]
 		b.found = process.unsupported
 		processes[i] = &ta.Process{Name: process.name, Priority: process.priority, Initial: ta.LocationID(t.Initial)}
-		if len(t.Locations) == 0 {
-			b.errors.add(&Error{Place: "template " + t.Name, Cause: "it has no location"})
+		if t.Initial == document.None {
+			b.errors.add(&Error{Place: "template " + t.Name, Cause: "it has no initial location"})
+		}
+		if b.errors.full {
+			break
 		}
 		processes[i].Locations = make([]*ta.Location, len(t.Locations))
 		for l := range t.Locations {
@@ -95,8 +98,8 @@ func (c *Cache) Compile(doc *document.Document) (*Program, error) {
 		}
 		p.unsupported = append(p.unsupported, b.found)
 	}
-	if len(b.errors) > 0 {
-		return nil, b.errors.err(doc.Path)
+	if err := b.errors.err(doc.Path); err != nil {
+		return nil, err
 	}
 	p.Network = ta.New(h.layout, processes)
 	return p, nil
@@ -106,7 +109,8 @@ func (c *Cache) Compile(doc *document.Document) (*Program, error) {
 type builder struct {
 	*Program
 	edit   document.Edit
-	edges  int
+	edges  int // and locations
+	terms  int
 	errors findings
 	found  *Unsupported
 }
@@ -119,13 +123,14 @@ func (b *builder) location(p *process, index int) *ta.Location {
 	if l.Branchpoint {
 		b.found = graver(b.found, &Unsupported{Use: Error{Place: place(), Cause: "a branchpoint"}})
 	}
-	if l.Invariant != "" {
+	if b.grow(1, 0, place); l.Invariant != "" && !b.errors.full {
 		invariant := b.header.invariant(p, l.Invariant)
 		out.Invariant = invariant.condition
 		b.report(&invariant.labelFindings, place, func(string) string { return l.Invariant })
+		b.grow(0, invariant.terms, place)
 	}
 	add := func(e *document.Edge, title func() string) {
-		if e == nil || e.Source != index || b.edges > MaxEdges {
+		if e == nil || e.Source != index || b.errors.full {
 			return
 		}
 		compiled := b.header.edge(p, e.Labels)
@@ -133,9 +138,7 @@ func (b *builder) location(p *process, index int) *ta.Location {
 		for _, label := range compiled.labels {
 			out.Edges = append(out.Edges, ta.Edge{Target: ta.LocationID(e.Target), Label: label})
 		}
-		if b.edges += len(compiled.labels); b.edges > MaxEdges {
-			b.errors.add(&Error{Place: place(), Cause: fmt.Sprintf("the processes have more than the limit of %d edges", MaxEdges)})
-		}
+		b.grow(max(1, len(compiled.labels)), compiled.terms, place)
 	}
 	if index < len(t.Locations) {
 		outgoing := b.outgoing[p.template]()[index]
@@ -152,10 +155,27 @@ func (b *builder) location(p *process, index int) *ta.Location {
 	return out
 }
 
+// grow counts what has been built, and ends the work past a limit.
+func (b *builder) grow(edges, terms int, place func() string) {
+	var cause string
+	switch b.edges, b.terms = b.edges+edges, b.terms+terms; {
+	case b.errors.full:
+		return
+	case b.edges > maxEdges:
+		cause = beyond(maxEdges, "locations and edges, counting each process and choice of a select")
+	case b.terms > maxTerms:
+		cause = beyond(maxTerms, termsOfCode)
+	default:
+		return
+	}
+	b.errors.add(&Error{Place: place(), Cause: cause})
+	b.errors.full = true
+}
+
 func (b *builder) report(lf *labelFindings, place func() string, text func(part string) string) {
 	source := func(f *fault) Source { return Source{Place: place() + ", " + f.part, Text: text(f.part)} }
 	for _, f := range lf.faults {
-		b.errors.add(f.in(source(f)))
+		b.errors.addFault(f, source(f))
 	}
 	if f := lf.foreign; f != nil {
 		b.found = graver(b.found, f.unsupportedIn(source(f)))
@@ -175,7 +195,5 @@ func (p *Program) Unsupported(r *ta.Reading) error {
 	if u == nil {
 		return nil
 	}
-	own := *u
-	own.Use.File = p.Document.Path
-	return &own
+	return u.in(p.Document.Path)
 }

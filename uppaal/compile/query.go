@@ -47,7 +47,7 @@ type Resolver struct {
 // If that fails, it returns an [*Error] and leaves the atoms as they were.
 func (p *Program) Resolve(source Source, atoms *Atoms, step func(*Resolver)) error {
 	before := atoms.Len()
-	r := &Resolver{&compiler{model: p.header, scope: p.header.system, mode: query}, p, atoms, p.header.system}
+	r := &Resolver{&compiler{model: p.header, scope: p.header.system, mode: query, terms: new(int)}, p, atoms, p.header.system}
 	f := attempt(func() { step(r) })
 	if f == nil && r.foreign == nil {
 		return nil
@@ -144,7 +144,7 @@ func (r *Resolver) close(e *syntax.Expr) *syntax.Expr {
 		return nil
 	}
 	out := *e
-	switch e.Kind {
+	switch r.spend(1, e.Start); e.Kind {
 	case syntax.Name:
 		if s := r.scope.find(e.Text); s != r.bound.find(e.Text) {
 			return literal(e, s.code.K)
@@ -245,7 +245,7 @@ func (c *compiler) observation(e *syntax.Expr) ta.Observation {
 func (p *Program) Observations(atoms *Atoms) []ta.Observation {
 	observations := make([]ta.Observation, atoms.Len())
 	for i, e := range atoms.exprs {
-		c := &compiler{model: p.header, scope: p.header.system, mode: query}
+		c := &compiler{model: p.header, scope: p.header.system, mode: query, terms: new(int)}
 		if attempt(func() { observations[i] = c.observation(e) }) != nil || c.foreign != nil {
 			observations[i] = ta.Observation{Name: e.String()}
 		}

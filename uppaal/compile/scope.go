@@ -82,6 +82,7 @@ type compiler struct {
 	scope *scope
 	frame *frame
 	mode  mode
+	terms *int // of code, made so far
 
 	foreign  *fault // the first feature outside timed automata
 	reads    bool   // a variable of the network has been used
@@ -132,7 +133,7 @@ func (c *compiler) bind(name string, t *dataType, value int64) {
 // note notes the use of a feature, unless it is nil or one is noted already.
 func (c *compiler) note(offset int, feature *fault) {
 	if c.foreign == nil && feature != nil {
-		c.foreign = &fault{offset: offset, cause: feature.cause, undefined: feature.undefined}
+		c.foreign = &fault{offset: offset, cause: feature.cause, reason: feature.reason}
 	}
 }
 
@@ -145,7 +146,7 @@ func (c *compiler) outside(offset int, feature string) operand {
 
 // undefined notes a construct to which UPPAAL gives no meaning.
 func (c *compiler) undefined(offset int, construct string) {
-	c.note(offset, &fault{cause: construct, undefined: true})
+	c.note(offset, &fault{cause: construct, reason: Undefined})
 }
 
 const floatingPoint = "floating point (double)"
@@ -175,19 +176,20 @@ func predeclared(name string) *symbol {
 	case name == "abs":
 		return &symbol{function: absolute()}
 	case name == "cost" || name == "reward":
-		return foreignValue("a cost (UPPAAL CORA)")
+		return &symbol{operand: foreignValue(inexactType, "a cost (UPPAAL CORA)")}
 	case name == "exit" || name == "numOf":
 		return &symbol{function: &function{foreign: &fault{cause: "a dynamic template (" + name + ")"}}}
 	case strings.Contains(floatConstants, " "+name+" "):
-		return foreignValue(floatingPoint)
+		return &symbol{operand: foreignValue(inexactType, floatingPoint)}
 	case strings.Contains(floatFunctions, " "+name+" "):
 		return &symbol{function: &function{foreign: &fault{cause: "floating point (" + name + ")"}}}
 	}
 	return nil
 }
 
-func foreignValue(feature string) *symbol {
-	return &symbol{operand: operand{typ: inexactType, code: expr.Number(0), place: true, home: &home{foreign: &fault{cause: feature}}}}
+// foreignValue returns a variable that is harmless until it is used.
+func foreignValue(t *dataType, feature string) operand {
+	return operand{typ: t, code: expr.Number(0), place: true, home: &home{foreign: &fault{cause: feature}}}
 }
 
 const floatConstants = " M_PI M_PI_2 M_PI_4 M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2" +

@@ -9,18 +9,6 @@ import (
 	"muppa/uppaal/syntax"
 )
 
-// Limits on the size of a model, far above real use.
-const (
-	MaxCells     = 1 << 18 // of one array or struct, of all variables, and of all channels
-	MaxClocks    = 1024
-	MaxProcesses = 4096
-	MaxChoices   = 1 << 16 // combinations of a select, or terms of an expanded condition
-	MaxEdges     = 1 << 21 // of all processes, with selects expanded
-	MaxBound     = 1 << 30 // a clock constant; UPPAAL's own limit is just below
-
-	maxStorage = 1 << 24 // cells of constant tables and function frames
-)
-
 // A Kind is what a name holds, or the cells of an array do.
 type Kind uint8
 
@@ -173,8 +161,8 @@ func (c *compiler) structure(written *syntax.Type) *dataType {
 	for _, f := range written.Fields {
 		member := c.typeOf(f)
 		t.fields = append(t.fields, field{f.Name, member, t.size})
-		if t.size += member.size; t.size > MaxCells {
-			fail(f.Start, "the struct has more than the limit of %d cells", MaxCells)
+		if t.size += member.size; t.size > maxCells {
+			exceed(f.Start, maxCells, "cells in a struct")
 		}
 	}
 	if t.size == 0 {
@@ -191,8 +179,11 @@ func (c *compiler) typeOf(v *syntax.Variable) *dataType {
 	}
 	for _, size := range slices.Backward(v.Sizes) {
 		indices := c.indices(size)
-		if indices.Size() < 1 || indices.Size() > MaxCells/t.size {
-			fail(size.Start, "an array must have from 1 to %d cells", MaxCells)
+		if indices.Size() < 1 {
+			fail(size.Start, "an array cannot be empty")
+		}
+		if indices.Size() > maxCells/t.size {
+			exceed(size.Start, maxCells, "cells in an array")
 		}
 		t = &dataType{kind: array, values: indices, size: indices.Size() * t.size, element: t, constant: t.constant, meta: t.meta}
 	}

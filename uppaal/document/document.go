@@ -39,7 +39,7 @@ type Template struct {
 	Name        string
 	Parameters  string
 	Declaration string
-	Initial     int
+	Initial     int // None if the file gives none
 	Locations   []Location
 	Edges       []Edge
 }
@@ -175,7 +175,7 @@ func childText(e *etree.Element, tag string) string {
 }
 
 func readTemplate(e *etree.Element) (*Template, error) {
-	t := &Template{Name: strings.TrimSpace(childText(e, "name")), Initial: -1}
+	t := &Template{Name: strings.TrimSpace(childText(e, "name")), Initial: None}
 	ids := make(map[string]int, len(e.Child)/4)
 	var transitions []*etree.Element
 	for child := range e.ChildElementsSeq() {
@@ -195,7 +195,7 @@ func readTemplate(e *etree.Element) (*Template, error) {
 		}
 	}
 	var err error
-	if len(t.Locations) > 0 { // UPPAAL saves a template that is still empty
+	if e.SelectElement("init") != nil { // UPPAAL saves a template that is unfinished
 		if t.Initial, err = reference(e, "init", ids); err != nil {
 			return t, fmt.Errorf("the initial location: %w", err)
 		}

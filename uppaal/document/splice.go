@@ -85,10 +85,10 @@ func (s *splicer) setContent(e *element, xml string) {
 
 // setText changes the text of an element, touching only the part that differs.
 func (s *splicer) setText(e *element, old, text string) {
-	raw := s.source[e.contentStart:e.contentEnd]
 	if old == text {
 		return
 	}
+	raw := s.source[e.contentStart:e.contentEnd]
 	if old == "" || bytes.IndexByte(raw, '<') >= 0 { // CDATA or a comment
 		s.setContent(e, s.escape(text))
 		return

@@ -70,16 +70,30 @@ func (p *parser) imports() *Decl {
 	d := &Decl{Kind: Foreign, Feature: "an external function (import)"}
 	p.next()
 	p.next()
-	p.expect("{")
+	if !p.accept("{") {
+		d.Variables = []*Variable{p.imported()}
+		return d
+	}
 	for !p.accept("}") {
-		d.Variables = append(d.Variables, p.variable(p.typ()))
-		if p.accept("=") {
-			p.name()
-		}
-		p.bracketedParams()
-		p.expect(";")
+		d.Variables = append(d.Variables, p.imported())
 	}
 	return d
+}
+
+// imported parses "int f(int a);" or, under another name, "g = int f(int a);".
+func (p *parser) imported() *Variable {
+	var alias token
+	if p.peek(1).text == "=" {
+		alias = p.name()
+		p.next()
+	}
+	v := p.variable(p.typ())
+	if alias.text != "" {
+		v.Name, v.Span = alias.text, alias.Span
+	}
+	p.bracketedParams()
+	p.expect(";")
+	return v
 }
 
 func (p *parser) instance() *Decl {
@@ -187,8 +201,8 @@ func (p *parser) variable(t *Type) *Variable {
 	name := p.name()
 	v := &Variable{Span: name.Span, Name: name.text, Type: t}
 	for p.accept("[") {
-		if len(v.Sizes) == MaxNesting {
-			p.fail(p.last, "more than %d dimensions", MaxNesting)
+		if len(v.Sizes) == maxNesting {
+			p.fail(p.last, "more than the limit of %d dimensions", maxNesting)
 		}
 		if start := p.tok.Start; startsType(p.tok.text) {
 			v.Sizes = append(v.Sizes, p.node(start, Expr{Kind: TypeSize, Binding: &Variable{Type: p.typ()}}))

@@ -80,8 +80,8 @@ func (e *Expr) level() int {
 func (p *parser) node(start int, e Expr) *Expr {
 	e.Span = Span{start, p.last}
 	if e.X != nil {
-		if e.height = e.X.height + 1; e.height > MaxChain {
-			p.fail(start, "more than %d operators in a row", MaxChain)
+		if e.height = e.X.height + 1; e.height > maxChain {
+			p.fail(start, "more than the limit of %d operators in a row", maxChain)
 		}
 	}
 	if e.Y != nil {
@@ -112,7 +112,7 @@ func (p *parser) binary(lowest int) *Expr {
 		case ternaryLevel:
 			e.Kind, e.Y = Ternary, p.expr()
 			p.expect(":")
-			e.Z = p.binary(ternaryLevel)
+			e.Z = p.expr() // so that b ? x = 1 : y = 2 holds two assignments
 		default:
 			e.Y = p.binary(level + 1)
 		}

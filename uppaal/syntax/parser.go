@@ -3,17 +3,22 @@ package syntax
 import "fmt"
 
 // Limits on the shape of a text, far above what people write, that keep the
-// recursion of every later pass bounded.
+// recursion and memory of every later pass bounded.
 const (
-	MaxNesting = 1000 // brackets, blocks and prefix operators inside each other
-	MaxChain   = 5000 // operators applied one after another
+	maxNesting = 1000    // brackets, blocks and prefix operators inside each other
+	maxChain   = 5000    // operators applied one after another
+	maxParts   = 1 << 22 // names, operands and statements
 )
+
+// maxFaults is how often ParseDecls goes on after a fault.
+const maxFaults = 20
 
 type parser struct {
 	text  string
 	tok   token
 	last  int // where the token before tok ended
 	depth int
+	parts int
 	query bool // "-->" ends an expression
 }
 
@@ -99,13 +104,21 @@ func (p *parser) name() token {
 	if !isName(p.tok) {
 		p.unexpected("a name")
 	}
+	p.count()
 	return p.next()
 }
 
 // nest counts one level; the caller undoes it with unnest.
 func (p *parser) nest() {
-	if p.depth++; p.depth > MaxNesting {
-		p.fail(p.tok.Start, "nested more than %d levels deep", MaxNesting)
+	if p.depth++; p.depth > maxNesting {
+		p.fail(p.tok.Start, "nested more than the limit of %d levels deep", maxNesting)
+	}
+	p.count()
+}
+
+func (p *parser) count() {
+	if p.parts++; p.parts > maxParts {
+		p.fail(p.tok.Start, "the text has more than the limit of %d parts", maxParts)
 	}
 }
 
@@ -162,10 +175,10 @@ func ParseSync(text string) (*Sync, error) {
 func ParseParams(text string) ([]*Variable, error) { return parse(text, (*parser).params) }
 
 // ParseDecls parses declarations or a system definition. After a fault it goes
-// on with the next declaration, so it returns the good ones and all the faults.
+// on with the next declaration, so it returns the good ones and the first faults.
 func ParseDecls(text string) (decls []*Decl, faults []*Error) {
 	p := &parser{text: text}
-	for p.next(); p.tok.kind != endToken; {
+	for p.next(); p.tok.kind != endToken && len(faults) < maxFaults && p.parts <= maxParts; {
 		first := p.tok
 		fault := p.try(func() {
 			if d := p.topDecl(); d != nil {

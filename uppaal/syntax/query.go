@@ -76,7 +76,7 @@ func forOtherEngine(text string) bool {
 	switch first.text {
 	case "Pr", "simulate", "control", "control_t", "strategy", "minE", "maxE", "minPr", "maxPr",
 		"saveStrategy", "loadStrategy":
-		return true
+		return second.text != "." // before 4.1 a process could have such a name
 	case "sat", "refinement", "consistency", "specification", "implementation":
 		return second.text == ":"
 	case "{":

@@ -90,7 +90,7 @@ func skipBlank(text string, i int) (next int, closed bool) {
 	const noBreakSpace = "\u00a0"
 	for i < len(text) {
 		switch rest := text[i:]; {
-		case rest[0] <= ' ' && rest[0] != 0, strings.HasPrefix(rest, "\\\n"), strings.HasPrefix(rest, "\\\r"):
+		case rest[0] <= ' ' && rest[0] != 0, rest[0] == '\\' && strings.HasPrefix(strings.TrimLeft(rest[1:], " \t\r"), "\n"):
 			i++
 		case strings.HasPrefix(rest, noBreakSpace):
 			i += len(noBreakSpace)

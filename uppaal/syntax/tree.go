@@ -154,7 +154,19 @@ func Negate(sign string) string {
 }
 
 // TakesAddend reports whether "e + 1" adds to all of e without parentheses.
-func (e *Expr) TakesAddend() bool { return e.level() >= sumLevel }
+func (e *Expr) TakesAddend() bool {
+	for e.level() >= sumLevel { // a quantifier at the end would take the addend in
+		switch e.Kind {
+		case Binary:
+			e = e.Y
+		case Unary:
+			e = e.X
+		default:
+			return true
+		}
+	}
+	return false
+}
 
 // Operands returns the expressions directly inside e.
 func (e *Expr) Operands() []*Expr {
