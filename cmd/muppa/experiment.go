@@ -65,7 +65,7 @@ func (c *experimentCommand) run(s *session) (status, error) {
 	} else {
 		s.printExperiment(result)
 	}
-	if err = errors.Join(err, result.Write(s.finishing(), c.Output)); err == nil && !c.Format.JSON {
+	if err = errors.Join(err, result.Write(s.finishing, c.Output)); err == nil && !c.Format.JSON {
 		s.print("\nWrote %s to %s, and the box plot to %s", plural(len(result.Runs), "run"),
 			filepath.Join(c.Output, "runs.csv"), filepath.Join(c.Output, "act.svg"))
 	}

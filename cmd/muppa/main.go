@@ -55,7 +55,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (result s
 			result = status(code)
 		}
 	}()
-	s := &session{ctx: ctx, untimed: ctx, out: bufio.NewWriter(stdout), messages: stderr, warned: map[string]bool{}}
+	s := &session{ctx: ctx, finishing: withGrace(ctx), out: bufio.NewWriter(stdout), messages: stderr, warned: map[string]bool{}}
 	chosen, flags, err := parse(args, stdout, stderr)
 	if err == nil {
 		if flags.Timeout > 0 {

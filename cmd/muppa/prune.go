@@ -59,7 +59,7 @@ func (c *pruneCommand) run(s *session) (status, error) {
 	}
 	if err == nil && c.Output != "" {
 		_ = s.out.Flush() // the results need not wait for the files
-		if err = pruning.Write(s.finishing(), c.Output, c.Work.work(s, "writing")); err == nil && !c.Format.JSON {
+		if err = pruning.Write(s.finishing, c.Output, c.Work.work(s, "writing")); err == nil && !c.Format.JSON {
 			s.print("\nWrote %s and mutants.csv to %s", plural(len(pruning.Kept()), "kept mutant"), c.Output)
 		}
 	}

@@ -38,7 +38,7 @@ func (f reportFlag) write(s *session, pruning *muppa.Pruning, score *muppa.Score
 		return fmt.Errorf("--report would replace %s, which is an input", f.Report)
 	}
 	_ = s.out.Flush() // the results need not wait for the witnesses
-	page, err := report.HTML(s.ctx, pruning, score, report.Options{Work: work.work(s, "reporting"), Advice: advice})
+	page, err := report.HTML(s.ctx, pruning, score, report.Options{Work: work.work(s, "reporting"), Advice: advice, Hurry: s.finishing.Done()})
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(f.Report), 0o777)
 	}

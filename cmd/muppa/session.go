@@ -19,12 +19,12 @@ import (
 
 // A session is one run of a command. Results go to out, all else to messages.
 type session struct {
-	ctx      context.Context // ends at Ctrl-C or --timeout
-	untimed  context.Context // ends at Ctrl-C
-	out      *bufio.Writer   // its Flush reports any failed write
-	messages io.Writer
-	drawn    bool // a progress line is on the terminal
-	warned   map[string]bool
+	ctx       context.Context // ends at Ctrl-C or --timeout
+	finishing context.Context // for writing out what is known: ignores --timeout, and outlasts Ctrl-C a little
+	out       *bufio.Writer   // its Flush reports any failed write
+	messages  io.Writer
+	drawn     bool // a progress line is on the terminal
+	warned    map[string]bool
 }
 
 func (s *session) print(format string, args ...any) {
@@ -85,7 +85,7 @@ func (s *session) clearProgress() {
 }
 
 // grace is how long a step that is worth finishing may outlast the run.
-const grace = 600 * time.Millisecond
+const grace = 500 * time.Millisecond
 
 // withGrace returns a context that ends a little after ctx.
 func withGrace(ctx context.Context) context.Context {
@@ -93,10 +93,6 @@ func withGrace(ctx context.Context) context.Context {
 	context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { cancel(context.Cause(ctx)) }) })
 	return later
 }
-
-// finishing returns the context for writing out what is known, which the timeout
-// must not lose.
-func (s *session) finishing() context.Context { return withGrace(s.untimed) }
 
 func (s *session) sayBarren(barren []mutate.Barren) {
 	for _, b := range barren {

@@ -42,7 +42,7 @@ func (c *testgenCommand) run(s *session) (status, error) {
 	}
 	suite, err := pruning.Suite(s.ctx, c.Work.work(s, "searching"))
 	if err == nil {
-		err = suite.Write(s.finishing(), c.Output, c.Work.work(s, "writing"))
+		err = suite.Write(s.finishing, c.Output, c.Work.work(s, "writing"))
 	}
 	if err != nil {
 		return badInput, err

@@ -9,7 +9,6 @@ package folder
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,43 +24,12 @@ import (
 	"muppa/internal/parallel"
 )
 
-// Format is the version of the manifest, and of every JSON result.
-const Format = 1
-
 const (
 	manifestName = "manifest.json"
 	ownPrefix    = ".muppa-" // of the lock and of files being written
 	lockName     = ownPrefix + "lock"
 	tool         = "muppa"
 )
-
-// A Manifest describes a folder.
-type Manifest struct {
-	Format     int      `json:"format"`
-	Tool       string   `json:"tool"`
-	Kind       string   `json:"kind"` // what the folder holds, such as "mutants"
-	Incomplete bool     `json:"incomplete,omitempty"`
-	Seed       *uint64  `json:"seed,omitempty"` // of a sample
-	Mutants    []Mutant `json:"mutants,omitzero"`
-	Files      []string `json:"files"`
-	Base       *Base    `json:"base,omitempty"`
-}
-
-// A Mutant is the file ID.xml.
-type Mutant struct {
-	ID          string `json:"id"`
-	Operator    string `json:"operator"`
-	Template    string `json:"template"`
-	Description string `json:"description"`
-}
-
-// Base is a copy of what the mutants were made from, so that the folder can be
-// moved and the model edited.
-type Base struct {
-	Name    string `json:"name"`
-	XML     string `json:"xml"`
-	Queries string `json:"queries,omitempty"` // the sibling .q file
-}
 
 // A File is one to write. Append adds its content to a buffer.
 type File struct {
@@ -72,32 +40,6 @@ type File struct {
 // Bytes returns a file with a content that is already known.
 func Bytes(name string, content []byte) File {
 	return File{name, func(buffer []byte) ([]byte, error) { return append(buffer, content...), nil }}
-}
-
-// Read returns the manifest of a folder, nil if muppa has not written one there.
-func Read(dir string) (*Manifest, error) {
-	path := filepath.Join(dir, manifestName)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	var m Manifest
-	switch err := json.Unmarshal(data, &m); {
-	case err != nil && strings.Contains(string(data), `"`+tool+`"`):
-		return nil, fmt.Errorf("%s: the manifest is damaged: %w", path, err)
-	case err != nil || m.Tool != tool:
-		return nil, nil
-	case m.Format > Format:
-		return nil, fmt.Errorf("%s: format %d is from a later version of muppa", path, m.Format)
-	}
-	for _, name := range m.Files {
-		if !filepath.IsLocal(name) || name != filepath.Base(name) {
-			return nil, fmt.Errorf("%s: it lists %q, which is not a file of the folder", path, name)
-		}
-	}
-	return &m, nil
 }
 
 // Options steer [Write].
@@ -130,16 +72,18 @@ func Write(ctx context.Context, dir string, m Manifest, files []File, o Options)
 			return fmt.Errorf("%s is in the way, and muppa did not write it", filepath.Join(dir, f.Name))
 		}
 	}
+	// What a failed run has left may fill the disk, and so must go before anything is written.
+	if previous, _ := Read(dir); previous != nil && previous.Incomplete {
+		if err := removeAll(ctx, dir, old, o.Jobs); err != nil {
+			return err
+		}
+		old = nil
+	}
 	during := Manifest{Format: Format, Tool: tool, Kind: m.Kind, Incomplete: true, Files: slices.Concat(old, m.Files)}
 	if err := during.write(dir); err != nil {
 		return err
 	}
-	err = parallel.Each(ctx, o.Jobs, len(old), nil, func(_ *struct{}, i int) error {
-		if err := os.Remove(filepath.Join(dir, old[i])); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
-	})
+	err = removeAll(ctx, dir, old, o.Jobs)
 	if err == nil {
 		err = writeAll(ctx, dir, files, o)
 	}
@@ -249,6 +193,15 @@ func lock(dir string) (unlock func(), err error) {
 	}, nil
 }
 
+func removeAll(ctx context.Context, dir string, names []string, jobs int) error {
+	return parallel.Each(ctx, jobs, len(names), nil, func(_ *struct{}, i int) error {
+		if err := os.Remove(filepath.Join(dir, names[i])); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	})
+}
+
 func writeAll(ctx context.Context, dir string, files []File, o Options) error {
 	type writer struct {
 		buffer    []byte
@@ -282,12 +235,4 @@ func replace(path, temporary string, content []byte) error {
 // WriteFile writes one file, whole or not at all.
 func WriteFile(path string, content []byte) error {
 	return replace(path, filepath.Join(filepath.Dir(path), ownPrefix+"file"+strconv.Itoa(os.Getpid())), content)
-}
-
-func (m *Manifest) write(dir string) error {
-	data, err := json.MarshalIndent(m, "", " ")
-	if err != nil {
-		return err
-	}
-	return WriteFile(filepath.Join(dir, manifestName), append(data, '\n'))
 }

@@ -51,6 +51,17 @@ func TestAFailedRunIsMarkedAndTheNextRecovers(t *testing.T) {
 	requireFolder(t, dir, "c manifest.json", false)
 }
 
+func TestLeftoversGoBeforeTheNextManifest(t *testing.T) {
+	dir := t.TempDir()
+	failing := File{"b", func([]byte) ([]byte, error) { return nil, errors.New("the disk is full") }}
+	if write(t.Context(), dir, Bytes("a", nil), failing) == nil || write(t.Context(), dir, failing) == nil {
+		t.Fatal("a failed run has no error")
+	}
+	if m, err := Read(dir); err != nil || len(m.Files) != 1 {
+		t.Errorf("the manifest was written beside the leftovers: %+v (%v)", m, err)
+	}
+}
+
 func TestASecondWriterIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	var second error

@@ -18,11 +18,17 @@ type reference struct {
 
 // addEdits compares every member with the reference. It goes on when the context ends,
 // since it is no more work than reading the pool was.
-func (p *page) addEdits(ctx context.Context, pruning *muppa.Pruning, w muppa.Work) error {
+func (p *page) addEdits(ctx context.Context, pruning *muppa.Pruning, o Options) error {
 	origin := p.chooseReference(pruning)
 	p.Automata, p.Reference.Size = append([]*automaton{}, origin.automata...), len(origin.automata)
 	comparisons := make([]comparison, len(pruning.Members))
-	err := parallel.Each(context.WithoutCancel(ctx), w.Jobs, len(comparisons), w.Progress, func(_ *struct{}, i int) error {
+	err := parallel.Each(context.WithoutCancel(ctx), o.Jobs, len(comparisons), o.Progress, func(_ *struct{}, i int) error {
+		select {
+		case <-o.Hurry:
+			p.Members[i].Unread = true
+			return nil
+		default:
+		}
 		if member := pruning.Members[i]; member.Path == "" {
 			comparisons[i] = compare(origin, origin.edited(pruning.Base.Document, member.Edit))
 		} else if m, d := readMember(pruning, i); m == nil {

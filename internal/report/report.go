@@ -43,6 +43,7 @@ var (
 type Options struct {
 	muppa.Work                    // for finding witnesses and reading files
 	Advice     func(error) string // words why something is undecided or invalid; by default [muppa.Summary]
+	Hurry      <-chan struct{}    // once it is closed, the members that are left get no drawing
 }
 
 func (o Options) reason(err error) string {
@@ -62,7 +63,7 @@ func HTML(ctx context.Context, pruning *muppa.Pruning, score *muppa.Score, o Opt
 	p := newPage(pruning, score, o)
 	p.addWitnesses(ctx, pruning, score, o)
 	p.Stopped = o.reason(context.Cause(ctx))
-	if err := p.addEdits(ctx, pruning, o.Work); err != nil {
+	if err := p.addEdits(ctx, pruning, o); err != nil {
 		return nil, err
 	}
 	// Marshal escapes "<", so no text can end the script element that holds the data.

@@ -161,6 +161,14 @@ func TestEndedRunStillHasEveryDrawing(t *testing.T) {
 	}
 }
 
+func TestAHurriedPageListsMembersWithoutDrawings(t *testing.T) {
+	pruning, hurry := pruneFiles(t, writeMutants(t, crossing, mutate.Options{Sample: 10})), make(chan struct{})
+	close(hurry)
+	if page := must(HTML(t.Context(), pruning, nil, Options{Hurry: hurry})); bytes.Count(page, []byte(`"unread":true`)) != 10 {
+		t.Error("some members are drawn, or not listed")
+	}
+}
+
 func TestLongRunKeepsItsEndsAndItsTime(t *testing.T) {
 	steps := slices.Repeat([]ta.Step{{Delay: dbm.Units(2), Action: "tick"}}, 1000)
 	steps[999].Action = strings.Repeat("é", 2*maxText)

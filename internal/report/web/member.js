@@ -10,7 +10,7 @@ function memberView(member) {
   const figure = member.unread ? undefined : new Figure(deltas);
   const element = html("article", { class: "member" },
     html("div", { class: "title" }, html("h1", {}, member.name), badge(member.status), html("p", {}, member.description)),
-    figure?.element ?? faint("There is nothing to draw: this file was not read as a model."),
+    figure?.element ?? faint(`There is nothing to draw: ${member.status === "invalid" ? "this file was not read as a model" : "the run ended first"}.`),
     html("aside", {}, fateSection(member), !member.unread && editSection(edited, lines), witnessSection(member), classSection(member)));
   return { element, figure };
 }
