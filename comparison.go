@@ -130,7 +130,9 @@ func (c *comparer) describe(m ta.Model) Comparison {
 		}
 	}
 	for _, e := range c.events {
-		d.Observed = append(d.Observed, "event "+e.name)
+		if name := "event " + e.name; !slices.Contains(d.Observed, name) { // two files may declare it
+			d.Observed = append(d.Observed, name)
+		}
 	}
 	for _, q := range c.list {
 		if !q.resolved {

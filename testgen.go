@@ -1,10 +1,8 @@
 package muppa
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -142,12 +140,7 @@ func (s *Suite) JSON() ([]byte, error) {
 		member := &s.Members[m.Member]
 		out.Missed = append(out.Missed, missJSON{member.Name, member.Description, m.Cause, Summary(m.Reason)})
 	}
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	err := encoder.Encode(out)
-	return b.Bytes(), err
+	return folder.JSON(out)
 }
 
 // CheckSuiteOutput says, before any work is done, whether a folder can take a suite.

@@ -29,7 +29,7 @@ func (c *checkCommand) run(s *session) (status, error) {
 	s.saySkipped(comparison)
 	result := [...]status{stbe.Bisimilar: done, stbe.Different: answerIsNo, stbe.Undecided: undecided}[d.Verdict]
 	if c.Format.JSON {
-		return result, printJSON(s, struct {
+		return result, s.printJSON(struct {
 			Format   int               `json:"format"`
 			Verdict  stbe.Verdict      `json:"verdict"`
 			Witness  *stbe.Explanation `json:"witness"`

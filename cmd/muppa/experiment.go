@@ -61,7 +61,7 @@ func (c *experimentCommand) run(s *session) (status, error) {
 		return badInput, stopped
 	}
 	if c.Format.JSON {
-		err = printJSON(s, experimentJSON(result))
+		err = s.printJSON(experimentJSON(result))
 	} else {
 		s.printExperiment(result)
 	}

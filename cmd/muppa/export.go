@@ -151,8 +151,7 @@ func (c *exportCommand) observer(s *session, write func(*cdl.Observer, io.Writer
 
 func (c *exportCommand) write(s *session, content []byte) error {
 	if c.Output == "" {
-		_, _ = s.out.Write(content) // reported when it is flushed
-		return nil
+		return s.write(content, nil)
 	}
 	if info, err := os.Lstat(c.Output); err == nil && !info.Mode().IsRegular() {
 		return os.WriteFile(c.Output, content, 0o666) // a pipe, device or link must stay one

@@ -51,7 +51,7 @@ func (c *mutateCommand) run(s *session) (status, error) {
 	}
 	switch {
 	case c.Format.JSON:
-		return done, printJSON(s, struct {
+		return done, s.printJSON(struct {
 			Format  int             `json:"format"`
 			Mutants []mutate.Mutant `json:"mutants"`
 		}{folder.Format, append([]mutate.Mutant{}, made.Mutants...)})

@@ -53,7 +53,7 @@ func (c *pruneCommand) run(s *session) (status, error) {
 		return badInput, err
 	}
 	if c.Format.JSON {
-		err = printJSON(s, pruningJSON(pruning))
+		err = s.printJSON(pruningJSON(pruning))
 	} else {
 		s.printPruning(pruning)
 	}

@@ -57,7 +57,7 @@ func (c *scoreCommand) run(s *session) (status, error) {
 	}
 	s.warn(abridged(score.Warnings))
 	if s.warn(score.Baseline.Warnings); c.Format.JSON {
-		err = printJSON(s, scoreJSON(score))
+		err = s.printJSON(scoreJSON(score))
 	} else {
 		s.printScore(score)
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"muppa"
+	"muppa/internal/folder"
 	"muppa/mutate"
 )
 
@@ -38,12 +38,14 @@ func (s *session) say(format string, args ...any) {
 	fmt.Fprintf(s.messages, "muppa: "+format+"\n", args...)
 }
 
-func printJSON[T any](s *session, value T) error {
-	s.clearProgress()
-	encoder := json.NewEncoder(s.out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(value)
+func (s *session) printJSON(value any) error { return s.write(folder.JSON(value)) }
+
+// write prints what a step has made, unless that step failed.
+func (s *session) write(content []byte, err error) error {
+	if s.clearProgress(); err == nil {
+		_, _ = s.out.Write(content) // reported when it is flushed
+	}
+	return err
 }
 
 // table prints rows in columns: the first to the left, the numbers to the right.

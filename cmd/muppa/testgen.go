@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 
@@ -48,9 +47,7 @@ func (c *testgenCommand) run(s *session) (status, error) {
 		return badInput, err
 	}
 	if c.Format.JSON {
-		var data []byte
-		data, err = suite.JSON()
-		s.print("%s", bytes.TrimSpace(data))
+		err = s.write(suite.JSON())
 	} else {
 		s.printSuite(suite, c.Output)
 	}

@@ -43,7 +43,7 @@ func (c *verifyCommand) run(s *session) (status, error) {
 		}
 	}
 	if c.Format.JSON {
-		return result, printJSON(s, struct {
+		return result, s.printJSON(struct {
 			Format    int              `json:"format"`
 			Results   []answerResult   `json:"results"`
 			TimeLocks []muppa.TimeLock `json:"time_locks"`

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,9 +69,20 @@ func Read(dir string) (*Manifest, error) {
 }
 
 func (m *Manifest) write(dir string) error {
-	data, err := json.MarshalIndent(m, "", " ")
+	data, err := JSON(m)
 	if err != nil {
 		return err
 	}
-	return WriteFile(filepath.Join(dir, manifestName), append(data, '\n'))
+	return WriteFile(filepath.Join(dir, manifestName), data)
+}
+
+// JSON returns a value as muppa writes all results: indented, and with guards such as
+// x < 3 left readable.
+func JSON(value any) ([]byte, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", " ")
+	err := encoder.Encode(value)
+	return b.Bytes(), err
 }
