@@ -92,11 +92,15 @@ func (t *target) concerns() func(channel string) bool {
 // declaration in up to three.
 func retyped(text string, d *syntax.Decl, i int, kind string) string {
 	old := d.Variables[i].Type
+	cutAfter := func(v *syntax.Variable, next string) string {
+		comma := syntax.NextToken(text, v.Last)
+		return text[:comma.Start] + "; " + next + " " + strings.TrimPrefix(text[comma.End:], " ")
+	}
 	if i+1 < len(d.Variables) {
-		text = syntax.NextToken(text, d.Variables[i].Last).Replace(text, "; "+channelType(old.Urgent, old.Broadcast)+" ")
+		text = cutAfter(d.Variables[i], channelType(old.Urgent, old.Broadcast))
 	}
 	if i == 0 {
 		return old.Replace(text, kind)
 	}
-	return syntax.NextToken(text, d.Variables[i-1].Last).Replace(text, "; "+kind+" ")
+	return cutAfter(d.Variables[i-1], kind)
 }

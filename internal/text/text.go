@@ -62,10 +62,10 @@ func Decode(data []byte, encoding string) []byte {
 	return decoded
 }
 
-// Read returns the decoded text of a file.
+// Read returns the decoded text of a file, with "\n" for every kind of line end.
 func Read(path string) (string, error) {
 	data, err := ReadFile(path)
-	return string(Decode(data, "")), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(Decode(data, ""))), err
 }
 
 // Position returns the line and column of a byte offset, counted from 1, and

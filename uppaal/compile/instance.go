@@ -160,7 +160,7 @@ func (u *unit) instantiate(b *binding, args []argument, call *syntax.Expr, at So
 func (u *unit) pass(c *compiler, v *syntax.Variable, t *dataType, arg argument, handedOn bool) *symbol {
 	cell, o := t.base(), arg.operand
 	// In 3.x every parameter that is not constant is a reference, with no &.
-	variable := o.place && o.home != nil
+	variable := o.place && o.home != nil && o.typ.kind != inexact
 	switch {
 	case cell.kind == inexact:
 		return &symbol{operand: foreignValue(t, floatingPoint)}

@@ -173,7 +173,8 @@ func (p *parser) typ() *Type {
 	if !startsType(p.tok.text) && !isName(p.tok) {
 		p.unexpected("a type")
 	}
-	t.NameSpan, t.Name = p.tok.Span, p.next().text
+	name := p.next()
+	t.NameSpan, t.Name = name.Span, name.text
 	switch {
 	case t.Name == "int" && p.accept("["):
 		t.Low = p.expr()
