@@ -71,7 +71,7 @@ func (l *listing) addFolder(dir string, needBase bool) error {
 		}
 	}
 	for _, member := range l.members[before:] {
-		l.noSibling[member.Path] = !present[strings.ToLower(siblingPath(filepath.Base(member.Path)))]
+		l.noSibling[member.Path] = !present[strings.ToLower(SiblingPaths(filepath.Base(member.Path))[0])]
 	}
 	if len(l.members) == before && (m == nil || m.Kind != mutantsKind) {
 		return fmt.Errorf("%s holds no .xml file", dir)

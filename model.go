@@ -29,20 +29,34 @@ type queryFile struct{ path, text string }
 // Load reads a model.
 func Load(path string) (*Model, error) { return load(new(uppaal.Loader), path, true) }
 
-func siblingPath(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) + ".q" }
+// SiblingPaths returns where [Load] looks for the queries beside a model.
+func SiblingPaths(model string) []string {
+	stem := strings.TrimSuffix(model, filepath.Ext(model))
+	return []string{stem + ".q", stem + ".Q"}
+}
 
 func load(loader *uppaal.Loader, path string, mayHaveSibling bool) (*Model, error) {
 	model, err := loader.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Model: model, sibling: queryFile{path: siblingPath(path)}}
+	m := &Model{Model: model}
 	if mayHaveSibling {
-		if m.sibling.text, err = text.Read(m.sibling.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if m.sibling, err = readSibling(path); err != nil {
 			return nil, err
 		}
 	}
 	return m, nil
+}
+
+// readSibling reads the queries beside a model, if there are any.
+func readSibling(model string) (queryFile, error) {
+	for _, path := range SiblingPaths(model) {
+		if content, err := text.Read(path); !errors.Is(err, fs.ErrNotExist) {
+			return queryFile{path, content}, err
+		}
+	}
+	return queryFile{}, nil
 }
 
 // A Scope says how models are run and what is seen of them. The zero value is

@@ -76,8 +76,7 @@ func (c *exportCommand) checkFlags() error {
 	case c.To != "tchecker" && (scope.ActionsOnly || len(scope.Observe)+len(scope.Queries)+len(scope.CDL) > 0):
 		return errors.New("--actions-only, --observe, --queries and --cdl need --to tchecker")
 	}
-	sibling := strings.TrimSuffix(c.Input, filepath.Ext(c.Input)) + ".q"
-	for _, input := range slices.Concat([]string{c.Input, sibling}, scope.Queries, scope.CDL) {
+	for _, input := range slices.Concat([]string{c.Input}, muppa.SiblingPaths(c.Input), scope.Queries, scope.CDL) {
 		if folder.SameFile(c.Output, input) {
 			return fmt.Errorf("writing to %s would replace the input %s: choose another file", c.Output, input)
 		}

@@ -197,9 +197,10 @@ func pruningJSON(p *muppa.Pruning) pruneResult {
 		r.Classes[k] = classResult{names(p.Pool, class.Members), class.Equivalent}
 	}
 	for i, fate := range p.Fates {
-		if fate.Status == muppa.Undecided {
+		switch fate.Status {
+		case muppa.Undecided:
 			r.Undecided = append(r.Undecided, memberReason{p.Members[i].Name, advice(fate.Reason)})
-		} else if fate.Status == muppa.Invalid {
+		case muppa.Invalid:
 			r.Invalid = append(r.Invalid, memberReason{p.Members[i].Name, advice(fate.Reason)})
 		}
 	}
