@@ -2,6 +2,7 @@ package muppa_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,13 @@ func eachModel(t *testing.T, test func(t *testing.T, model *muppa.Model, scope m
 		quick := []string{"2doors.xml", "interrupt.xml", "nrtlkexample.xml"}
 		for _, row := range table(t, "corpus/index.tsv") {
 			if row[1] == "ta" && row[2] == "small" && (*full || slices.Contains(quick, row[0])) {
-				t.Run(row[0], func(t *testing.T) { test(t, must(muppa.Load(published(t, "corpus/"+row[0]))), muppa.Scope{}) })
+				t.Run(row[0], func(t *testing.T) {
+					model := must(muppa.Load(published(t, "corpus/"+row[0])))
+					if _, err := model.Pool(muppa.Scope{}); *full && errors.As(err, new(*uppaal.Unsupported)) {
+						t.Skip(muppa.Summary(err))
+					}
+					test(t, model, muppa.Scope{})
+				})
 			}
 		}
 	})

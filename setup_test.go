@@ -21,6 +21,8 @@ func published(tb testing.TB, name string) string {
 	dir := filepath.Join("..", "shared", "data")
 	if _, err := os.Stat(dir); err != nil {
 		tb.Skipf("the published data is not in %s", dir)
+	} else if testing.Short() {
+		tb.Skip("-short leaves out the published data")
 	}
 	return filepath.Join(dir, name)
 }

@@ -30,7 +30,11 @@ func TestObserversAreBisimilarToTheReference(t *testing.T) {
 			t.Parallel()
 			var checker stbe.Checker
 			combinations := cdl.Combinations(interval)
-			for i := first % *stride; i < len(combinations); i += *stride {
+			step := *stride
+			if testing.Short() {
+				step *= 11
+			}
+			for i := first % step; i < len(combinations); i += step {
 				c := combinations[i]
 				if r := compare(t, &checker, c.Events, c.Pattern, c.Pattern); r.Verdict != stbe.Bisimilar {
 					t.Fatalf("%s: %s (%v)", c.Pattern, r.Verdict, r.Reason)

@@ -36,6 +36,8 @@ func browse(t *testing.T, page []byte, fragment, script string, want expectation
 	chromium, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Skip("chromium is not on PATH")
+	} else if testing.Short() {
+		t.Skip("-short leaves out the browser")
 	}
 	dir := t.TempDir()
 	page = fmt.Appendf(page, "<script>const want = %s;\n%s\n%s\nrun(test)</script>", must(json.Marshal(want)),
