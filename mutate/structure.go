@@ -82,12 +82,14 @@ func removeLocations(t *target) sites {
 
 func removeSharedLocations(t *target) sites {
 	all, targets := removeLocations(t), make([][]int, len(t.Locations))
+	entering := make([]int, len(t.Locations))
 	for _, e := range t.Edges {
 		targets[e.Source] = append(targets[e.Source], e.Target)
+		entering[e.Target]++
 	}
 	return sites{all.size, func(l int) (site, bool) {
 		s, ok := all.at(l)
-		return s, ok && waysIn(targets, t.Initial, l) > 1
+		return s, ok && entering[l] > 1 && waysIn(targets, t.Initial, l) > 1
 	}}
 }
 

@@ -2,9 +2,9 @@ package expr
 
 import "slices"
 
-// MaxSteps bounds the loop rounds and calls of one run, so that code that
-// never ends is reported and does not hang.
-const MaxSteps = 1 << 22
+// MaxSteps bounds the statements, loop rounds and calls of one run, so that code
+// that never ends is reported and does not hang.
+const MaxSteps = 1 << 24
 
 // cellsPerStep makes work on whole arrays count towards MaxSteps.
 const cellsPerStep = 16
@@ -38,6 +38,9 @@ func (m *Machine) Run(e *Expr) (int64, Fault) {
 	v := m.eval(e)
 	return v, m.fault
 }
+
+// Steps returns how many steps the last run took, unless its code was a constant.
+func (m *Machine) Steps() int { return m.steps }
 
 func (m *Machine) fail(f Fault) {
 	if m.fault == None {
@@ -225,6 +228,7 @@ func (m *Machine) call(f *Func, args []*Expr) int64 {
 func (m *Machine) execute(e *Expr) {
 	switch e.Op {
 	case Block:
+		m.steps += len(e.List)
 		for _, statement := range e.List {
 			if m.eval(statement); m.returned || m.fault != None {
 				return

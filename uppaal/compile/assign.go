@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"muppa/ta/expr"
@@ -121,12 +123,9 @@ func (c *compiler) initialise(t *dataType, init *syntax.Expr, at int, set func(t
 
 // namedField returns the field that e names.
 func (t *dataType) namedField(e *syntax.Expr) field {
-	var names []string
-	for _, f := range t.fields {
-		if names = append(names, f.name); f.name == e.Text {
-			return f
-		}
+	i, ok := t.positions[e.Text]
+	if !ok {
+		fail(e.Start, "%s has no field %q%s", t.kind, e.Text, Suggestion(e.Text, slices.Collect(maps.Keys(t.positions))))
 	}
-	fail(e.Start, "%s has no field %q%s", t.kind, e.Text, Suggestion(e.Text, names))
-	return field{}
+	return t.fields[i]
 }

@@ -35,7 +35,16 @@ func (c *compiler) timed(e *syntax.Expr) bool {
 	case syntax.Paren, syntax.Unary, syntax.Postfix:
 		return c.timed(e.X)
 	case syntax.Binary:
-		return c.timed(e.Y) || c.timed(e.X)
+		// Each level of a chain asks about all below it, so long ones are remembered.
+		const long = 200
+		timed, known := c.chains[e]
+		if timed = timed || !known && (c.timed(e.Y) || c.timed(e.X)); e.End-e.Start > long {
+			if c.chains == nil {
+				c.chains = map[*syntax.Expr]bool{}
+			}
+			c.chains[e] = timed
+		}
+		return timed
 	case syntax.Quantifier:
 		outer := c.scope
 		defer func() { c.scope = outer }()

@@ -8,6 +8,10 @@ import (
 	"muppa/uppaal/document"
 )
 
+// maxVariants bounds the programs kept for edits to declarations, which are as
+// large as the model. Only TAD's is used more than once or twice.
+const maxVariants = 8
+
 type variant struct {
 	program *Program
 	err     error
@@ -105,13 +109,13 @@ func (p *Program) variant(c document.Change) (*Program, error) {
 		return v.program, v.err
 	}
 	v := variant{}
-	if v.program, v.err = p.cache.Compile(p.Document.WithDeclarations(document.Edit{c})); v.err == nil {
+	if v.program, v.err = new(Cache).Compile(p.Document.WithDeclarations(document.Edit{c})); v.err == nil {
 		for i, after := range v.program.unsupported {
 			v.err = cmp.Or(v.err, p.worsened(p.unsupported[i], after))
 		}
 		v.program.Network = v.program.Network.Rebase(p.Network)
 	}
-	if p.variants == nil {
+	if p.variants == nil || len(p.variants) == maxVariants {
 		p.variants = map[document.Change]variant{}
 	}
 	p.variants[c] = v

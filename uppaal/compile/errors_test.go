@@ -93,6 +93,7 @@ func TestLimits(t *testing.T) {
 		"262144 cells in a struct":        {global: "struct { int a[200000], b[200000]; } s;"},
 		"262144 cells of local variables": {global: "void f() { int a[200000], b[200000]; }"},
 		"262144 cells of variables":       {global: "int n[10], a[262140], b[262140];"},
+		"64 arrays and structs":           {global: "int a" + strings.Repeat("[1]", 65) + ";"},
 		"262144 channels":                 {global: "chan n[10], a[262140];"},
 		"262144 clocks":                   {global: "clock n[10], a[262140];"},
 		"16384 processes":                 {params: "int[0,999] a, int[0,INT32_MAX] b"},

@@ -69,8 +69,9 @@ func (c *compiler) machine() *expr.Machine {
 }
 
 // evaluate runs code now.
-func evaluate(m *expr.Machine, code *expr.Expr, at int) int32 {
+func (c *compiler) evaluate(m *expr.Machine, code *expr.Expr, at int) int32 {
 	v, fault := m.Run(code)
+	c.spend(m.Steps()/stepsPerTerm, at)
 	if fault == expr.None && v > math.MaxInt32 {
 		fault = expr.Overflow
 	}
@@ -87,7 +88,7 @@ func (c *compiler) constant(e *syntax.Expr) int32 {
 	if inner.foreign != nil {
 		fail(e.Start, "a size or range must be an exact integer")
 	}
-	return evaluate(c.machine(), code, e.Start)
+	return c.evaluate(c.machine(), code, e.Start)
 }
 
 // value returns the code for the number in an operand.

@@ -46,7 +46,7 @@ func newHeader(doc *document.Document) *header {
 	h := &header{layout: &ta.Layout{Clocks: []string{"0"}}, global: &scope{}, byName: map[string]*process{}}
 	h.instances = make([][]*process, len(doc.Templates))
 	global := &unit{header: h, scope: h.global, unsupported: &h.unsupported}
-	global.declarations(Source{Place: "global declarations", Text: doc.Declaration})
+	global.text(Source{Place: "global declarations", Text: doc.Declaration})
 	templates := h.global.inner()
 	for i, t := range doc.Templates {
 		if templates.names[t.Name] != nil {
@@ -60,8 +60,8 @@ func newHeader(doc *document.Document) *header {
 	}
 	h.system = templates.inner()
 	global.scope, global.defines = h.system, true
-	global.declarations(Source{Place: "process assignments", Text: doc.Instantiation})
-	global.declarations(Source{Place: "system declarations", Text: doc.System})
+	global.text(Source{Place: "process assignments", Text: doc.Instantiation})
+	global.text(Source{Place: "system declarations", Text: doc.System})
 	if len(h.processes) == 0 && len(h.errors.list) == 0 {
 		h.errors.add(&Error{Place: "system declarations", Cause: `no process is listed in a line such as "system P;"`})
 	}
@@ -114,14 +114,21 @@ func (u *unit) run(source Source, step func(*compiler)) bool {
 	return f == nil
 }
 
-func (u *unit) declarations(source Source) {
+// parse returns the declarations that have no syntax error.
+func (h *header) parse(source Source) []*syntax.Decl {
 	decls, faults := syntax.ParseDecls(source.Text)
 	for _, f := range faults {
-		u.errors.add(source.errorAt(f.Offset, f.Cause))
+		h.errors.add(source.errorAt(f.Offset, f.Cause))
 	}
-	if faults != nil && !slices.Contains(u.damaged, source.Text) {
-		u.damaged = append(u.damaged, source.Text)
+	if faults != nil {
+		h.damaged = append(h.damaged, source.Text)
 	}
+	return decls
+}
+
+func (u *unit) text(source Source) { u.declarations(u.parse(source), source) }
+
+func (u *unit) declarations(decls []*syntax.Decl, source Source) {
 	for _, d := range decls {
 		if d.Kind != syntax.Variables && d.Kind != syntax.Typedef {
 			u.runFor(d.Variables, source, func(c *compiler) { u.declaration(c, d, source) })
@@ -129,7 +136,6 @@ func (u *unit) declarations(source Source) {
 		}
 		for i, v := range d.Variables {
 			u.runFor(d.Variables[i:i+1], source, func(c *compiler) {
-				c.spend(1, v.Start)
 				if t := c.typeOf(v); d.Kind == syntax.Typedef {
 					c.declare(v.Name, v.Start, &symbol{isType: true, operand: operand{typ: t}})
 				} else {
@@ -205,7 +211,7 @@ func (c *compiler) fixedOperand(e *syntax.Expr) (o operand) {
 		return foreignValue(inexactType, c.foreign.cause)
 	}
 	m := c.machine()
-	v := int(evaluate(m, code, e.Start))
+	v := int(c.evaluate(m, code, e.Start))
 	o.place = o.place || o.typ.aggregate()
 	if o.place && o.home == nil && len(m.Memory) <= v && v < expr.ConstantBase { // a call's result, in a frame that is gone
 		return c.model.table(o.typ, m.Memory[v:v+o.typ.size], e.Start)
@@ -227,6 +233,7 @@ func (u *unit) variable(c *compiler, v *syntax.Variable, t *dataType) operand {
 	if other := u.global.names[v.Name]; u.defines && other != nil && other.home != nil && !t.constant {
 		fail(v.Start, "%q is declared twice", v.Name)
 	}
+	c.spend(t.size*len(u.owner+v.Name)/lettersPerTerm, v.Start)
 	switch cell := t.base(); cell.kind {
 	case Clock:
 		return u.clocks(v, t)
@@ -265,7 +272,7 @@ func (c *compiler) cells(t *dataType, o operand, e *syntax.Expr) []int32 {
 		c.value(o, e)
 		return make([]int32, t.size)
 	case !t.aggregate():
-		values = []int32{evaluate(c.machine(), c.convert(t, o, e), e.Start)}
+		values = []int32{c.evaluate(c.machine(), c.convert(t, o, e), e.Start)}
 	case o.code.K >= expr.ConstantBase:
 		c.expectData(t, o, e)
 		values = c.model.layout.Constants[o.code.K-expr.ConstantBase:][:t.size]

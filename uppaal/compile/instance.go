@@ -15,6 +15,7 @@ import (
 type binding struct {
 	template int
 	texts    *document.Template
+	decls    []*syntax.Decl // of the template, once it has a process
 
 	of     *binding // nil for the template itself
 	decl   *syntax.Decl
@@ -125,8 +126,8 @@ func (u *unit) eachCombination(b *binding, entry *syntax.Expr, at Source, visit 
 // instantiate binds the arguments and leaves u with the scope of the process.
 func (u *unit) instantiate(b *binding, args []argument, call *syntax.Expr, at Source) bool {
 	params, source, outer, ok := u.params(b)
-	ok = ok && u.run(at, func(*compiler) {
-		if len(args) != len(params) {
+	ok = ok && u.run(at, func(c *compiler) {
+		if c.spend(1, call.Start); len(args) != len(params) {
 			fail(call.Start, "%s needs %d arguments", call, len(params))
 		}
 	})
@@ -140,7 +141,11 @@ func (u *unit) instantiate(b *binding, args []argument, call *syntax.Expr, at So
 		return false
 	}
 	if b.of == nil {
-		u.declarations(Source{Place: "template " + b.texts.Name + ", declarations", Text: b.texts.Declaration})
+		source := Source{Place: "template " + b.texts.Name + ", declarations", Text: b.texts.Declaration}
+		if u.instances[b.template] == nil {
+			b.decls = u.parse(source)
+		}
+		u.declarations(b.decls, source)
 		return true
 	}
 	var inner []argument

@@ -10,6 +10,7 @@ import (
 // memory that a small file can ask for.
 const (
 	maxCells     = 1 << 18 // of one array, struct or frame; of all variables, all clocks and all channels
+	maxDepth     = 64      // of arrays and structs inside each other
 	maxStorage   = 1 << 24 // cells of constant tables and function frames
 	maxProcesses = 1 << 14
 	maxChoices   = 1 << 16 // combinations of a select, or terms of an expanded condition
@@ -48,6 +49,13 @@ func exceed(offset, limit int, things string) {
 	panic(&fault{offset: offset, cause: beyond(limit, things), reason: TooLarge})
 }
 
+// What else counts as one term: about as much time or memory.
+const (
+	rangesPerTerm  = 8
+	stepsPerTerm   = 16
+	lettersPerTerm = 32 // in the names of cells
+)
+
 const termsOfCode = "terms of code, counting each process and choice of a select"
 
 // spend counts code that is being made.
@@ -59,7 +67,6 @@ func (c *compiler) spend(terms, offset int) {
 
 // ranges returns the range of each cell of a type, for code to keep.
 func (c *compiler) ranges(t *dataType, offset int) []expr.Range {
-	const rangesPerTerm = 16
 	c.spend(t.size/rangesPerTerm, offset)
 	return t.ranges()
 }

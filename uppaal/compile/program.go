@@ -26,9 +26,9 @@ type Program struct {
 	Network  *ta.Network
 
 	header      *header
-	cache       *Cache
-	unsupported []*Unsupported   // by process
-	outgoing    []func() [][]int // by template and location, the positions of the edges
+	unsupported []*Unsupported           // by process
+	named       []func() map[string]bool // by template, the names of the locations
+	outgoing    []func() [][]int         // by template and location, the positions of the edges
 
 	mu       sync.Mutex
 	variants map[document.Change]variant
@@ -70,7 +70,7 @@ func (c *Cache) header(doc *document.Document) *header {
 // Compile compiles the templates that the system line uses.
 func (c *Cache) Compile(doc *document.Document) (*Program, error) {
 	h := c.header(doc)
-	p := &Program{Document: doc, header: h, cache: c}
+	p := &Program{Document: doc, header: h}
 	for _, t := range doc.Templates {
 		p.outgoing = append(p.outgoing, sync.OnceValue(func() [][]int {
 			outgoing := make([][]int, len(t.Locations))
@@ -78,6 +78,13 @@ func (c *Cache) Compile(doc *document.Document) (*Program, error) {
 				outgoing[e.Source] = append(outgoing[e.Source], i)
 			}
 			return outgoing
+		}))
+		p.named = append(p.named, sync.OnceValue(func() map[string]bool {
+			named := map[string]bool{}
+			for i := range t.Locations {
+				named[t.Locations[i].Title()] = true
+			}
+			return named
 		}))
 	}
 	b := builder{Program: p, errors: h.errors, terms: h.terms}

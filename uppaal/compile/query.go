@@ -86,14 +86,14 @@ func (r *Resolver) Formula(e *syntax.Expr) *ta.Formula {
 	case e.Kind == syntax.Quantifier && e.Text != "sum":
 		f := constant(e.Text == "forall")
 		all := f.Connective
-		r.eachValue(e.Binding, func(int64) { f = join(all, f, func() *ta.Formula { return r.Formula(e.X) }) })
+		r.eachValue(e.Binding, func(int64) { f = r.join(all, f, e.X) })
 		return f
 	case e.Kind == syntax.Binary && (e.Text == "&&" || e.Text == "||" || e.Text == "imply"):
 		first := r.Formula(e.X)
 		if e.Text == "imply" {
 			first = negation(first)
 		}
-		return join(constant(e.Text == "&&").Connective, first, func() *ta.Formula { return r.Formula(e.Y) })
+		return r.join(constant(e.Text == "&&").Connective, first, e.Y)
 	case e.Kind == syntax.Binary && e.Text == "xor":
 		a, b := r.Formula(e.X), r.Formula(e.Y)
 		only := func(a, b *ta.Formula) *ta.Formula { return &ta.Formula{Operands: []*ta.Formula{a, b.Negation()}} }
@@ -122,19 +122,19 @@ func negation(f *ta.Formula) *ta.Formula {
 	return f.Negation()
 }
 
-// join leaves out what a constant decides, which may name a process that does
-// not exist, as in i < N-1 imply P(i+1).cs.
-func join(connective ta.Connective, first *ta.Formula, second func() *ta.Formula) *ta.Formula {
+// join leaves out what a constant decides.
+func (r *Resolver) join(connective ta.Connective, first *ta.Formula, second *syntax.Expr) *ta.Formula {
 	switch {
 	case isConstant(first) && first.Connective == connective:
-		return second()
+		return r.Formula(second)
 	case isConstant(first):
+		r.checkNames(second)
 		return first
 	case first.Connective == connective:
-		first.Operands = append(first.Operands, second())
+		first.Operands = append(first.Operands, r.Formula(second))
 		return first
 	}
-	return &ta.Formula{Connective: connective, Operands: []*ta.Formula{first, second()}}
+	return &ta.Formula{Connective: connective, Operands: []*ta.Formula{first, r.Formula(second)}}
 }
 
 // close returns e with bound names replaced by numbers, quantifiers unrolled,
@@ -155,11 +155,8 @@ func (r *Resolver) close(e *syntax.Expr) *syntax.Expr {
 	case syntax.Field:
 		if p := r.processNamed(e.X); p != nil {
 			out.X = &syntax.Expr{Kind: syntax.Name, Span: e.X.Span, Text: p.name}
-			if locations := r.program.LocationNames(p.id); slices.Contains(locations, e.Text) {
+			if r.isLocation(p, e) {
 				out.Kind = syntax.InLocation
-			} else if p.scope.names[e.Text] == nil {
-				fail(e.End-len(e.Text), "%s has no location or variable %q%s", p.name, e.Text,
-					Suggestion(e.Text, slices.AppendSeq(locations, maps.Keys(p.scope.names))))
 			}
 			return &out
 		}
@@ -169,6 +166,40 @@ func (r *Resolver) close(e *syntax.Expr) *syntax.Expr {
 		out.List = append(out.List, r.close(item))
 	}
 	return &out
+}
+
+// isLocation reports whether the member that e names is a location or a variable.
+func (r *Resolver) isLocation(p *process, e *syntax.Expr) bool {
+	location := r.program.named[p.template]()[e.Text]
+	if !location && p.scope.names[e.Text] == nil {
+		fail(e.End-len(e.Text), "%s has no location or variable %q%s", p.name, e.Text,
+			Suggestion(e.Text, slices.AppendSeq(r.program.LocationNames(p.id), maps.Keys(p.scope.names))))
+	}
+	return location
+}
+
+// checkNames checks what a constant has decided: its names must exist, but the
+// process may not, as in i < N-1 imply P(i+1).cs.
+func (r *Resolver) checkNames(e *syntax.Expr) {
+	operands, outer := e.Operands(), r.scope
+	switch r.spend(1, e.Start); {
+	case e.Kind == syntax.Name && e.Text != "deadlock":
+		r.lookup(e.Text, e.Start)
+	case e.Kind == syntax.Quantifier:
+		r.bind(e.Binding.Name, wideType, 0)
+	case e.Kind == syntax.Field && e.X.Kind == syntax.Call && e.X.X.Kind == syntax.Name:
+		if b := r.lookup(e.X.X.Text, e.Start).template; b != nil && r.model.instances[b.template] != nil {
+			r.isLocation(r.model.instances[b.template][0], e)
+		}
+	case e.Kind == syntax.Field:
+		if p := r.processNamed(e.X); p != nil {
+			r.isLocation(p, e)
+		}
+	}
+	for _, operand := range operands {
+		r.checkNames(operand)
+	}
+	r.scope = outer
 }
 
 func literal(at *syntax.Expr, value int64) *syntax.Expr {

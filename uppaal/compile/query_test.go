@@ -38,17 +38,20 @@ func observe(p *compile.Program, atoms *compile.Atoms) string {
 func TestAtoms(t *testing.T) {
 	p := queried.program(t)
 	for query, want := range map[string]string{
-		"E<> P(0).A and not (P(N-1).B or P(0).A)":                  "P(0).A: 1; P(1).B: 0",
-		"A[] forall (i : T) i < N-1 imply P(i+1).v > a[i]":         "P(1).v > a[0]: 1",
-		"A[] exists (i : T) P(i).f() && !deadlock":                 "P(0).f(): 0; P(1).f(): 1",
-		"E<> P(0).x - z <= n xor P(1).x != 0":                      "P(0).x - z <= n: 1; P(1).x != 0: 0",
-		"E<> (sum (i : T) P(i).A) == 2":                            "((0 + (P(0).A) + (P(1).A))) == 2: 1",
-		"E<> a[n] == 0":                                            "a[n] == 0: fault",
-		"E<> N == 2":                                               "",
-		"E<> n > 0 && P(2).A":                                      `f.q:3:14: there is no process or struct "P(2)"; did you mean "P(0)"?`,
-		"E<> n > 0 && P(0).vv":                                     `f.q:3:19: P(0) has no location or variable "vv"; did you mean "v"?`,
-		"E<> n++":                                                  "f.q:3:5: this must not change a variable or clock",
-		"E<> n > 0 && d > 1":                                       "f.q:3:14: floating point (double) is outside plain timed automata",
+		"E<> P(0).A and not (P(N-1).B or P(0).A)":          "P(0).A: 1; P(1).B: 0",
+		"A[] forall (i : T) i < N-1 imply P(i+1).v > a[i]": "P(1).v > a[0]: 1",
+		"A[] exists (i : T) P(i).f() && !deadlock":         "P(0).f(): 0; P(1).f(): 1",
+		"E<> P(0).x - z <= n xor P(1).x != 0":              "P(0).x - z <= n: 1; P(1).x != 0: 0",
+		"E<> (sum (i : T) P(i).A) == 2":                    "((0 + (P(0).A) + (P(1).A))) == 2: 1",
+		"E<> a[n] == 0":                                    "a[n] == 0: fault",
+		"E<> N == 2":                                       "",
+		"E<> n > 0 && P(2).A":                              `f.q:3:14: there is no process or struct "P(2)"; did you mean "P(0)"?`,
+		"E<> n > 0 && P(0).vv":                             `f.q:3:19: P(0) has no location or variable "vv"; did you mean "v"?`,
+		"A[] false imply nn > 1":                           `f.q:3:17: "nn" is not declared; did you mean "N"?`,
+		"E<> true or P(7).vv":                              `f.q:3:18: P(0) has no location or variable "vv"; did you mean "v"?`,
+		"E<> true or forall (j : T) P(j+7).x > a[9]":       "",
+		"E<> n++":            "f.q:3:5: this must not change a variable or clock",
+		"E<> n > 0 && d > 1": "f.q:3:14: floating point (double) is outside plain timed automata",
 		"E<> forall (i : int[0,999]) forall (j : int[0,999]) true": "f.q:3:37: more than the limit of 131072 values for the selects and quantifiers of one edge or requirement",
 	} {
 		var atoms compile.Atoms

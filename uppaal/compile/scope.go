@@ -8,6 +8,7 @@ import (
 
 	"muppa/ta"
 	"muppa/ta/expr"
+	"muppa/uppaal/syntax"
 )
 
 // An operand is a compiled expression.
@@ -84,9 +85,10 @@ type compiler struct {
 	mode  mode
 	terms *int // of code, made so far
 
-	foreign  *fault // the first feature outside timed automata
-	reads    bool   // a variable of the network has been used
-	expanded int    // values that selects and quantifiers have been unrolled for
+	foreign  *fault                // the first feature outside timed automata
+	reads    bool                  // a variable of the network has been used
+	chains   map[*syntax.Expr]bool // whether long expressions are timed
+	expanded int                   // values that selects and quantifiers have been unrolled for
 }
 
 // A mode says what an expression may do.

@@ -36,6 +36,8 @@ type dataType struct {
 	size              int        // in cells
 	element           *dataType
 	fields            []field
+	positions         map[string]int // of the fields
+	depth             int            // of arrays and structs inside each other
 	constant          bool
 	meta              bool
 	urgent, broadcast bool
@@ -157,10 +159,13 @@ func (c *compiler) unqualified(written *syntax.Type) *dataType {
 }
 
 func (c *compiler) structure(written *syntax.Type) *dataType {
-	t := &dataType{kind: record}
-	for _, f := range written.Fields {
+	t := &dataType{kind: record, positions: map[string]int{}}
+	for i, f := range written.Fields {
+		if _, twice := t.positions[f.Name]; twice {
+			fail(f.Start, "%q is declared twice", f.Name)
+		}
 		member := c.typeOf(f)
-		t.fields = append(t.fields, field{f.Name, member, t.size})
+		t.fields, t.positions[f.Name], t.depth = append(t.fields, field{f.Name, member, t.size}), i, max(t.depth, member.depth+1)
 		if t.size += member.size; t.size > maxCells {
 			exceed(f.Start, maxCells, "cells in a struct")
 		}
@@ -174,7 +179,7 @@ func (c *compiler) structure(written *syntax.Type) *dataType {
 // typeOf returns the type of a declared name, with its array sizes.
 func (c *compiler) typeOf(v *syntax.Variable) *dataType {
 	t := c.resolve(v.Type)
-	if t.size == 0 {
+	if c.spend(1, v.Start); t.size == 0 {
 		fail(v.Start, "%q cannot be void", v.Name)
 	}
 	for _, size := range slices.Backward(v.Sizes) {
@@ -185,7 +190,10 @@ func (c *compiler) typeOf(v *syntax.Variable) *dataType {
 		if indices.Size() > maxCells/t.size {
 			exceed(size.Start, maxCells, "cells in an array")
 		}
-		t = &dataType{kind: array, values: indices, size: indices.Size() * t.size, element: t, constant: t.constant, meta: t.meta}
+		t = &dataType{kind: array, values: indices, size: indices.Size() * t.size, element: t, depth: t.depth + 1, constant: t.constant, meta: t.meta}
+	}
+	if t.depth > maxDepth {
+		exceed(v.Start, maxDepth, "arrays and structs inside each other")
 	}
 	return t
 }

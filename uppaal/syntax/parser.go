@@ -7,7 +7,7 @@ import "fmt"
 const (
 	maxNesting = 1000    // brackets, blocks and prefix operators inside each other
 	maxChain   = 5000    // operators applied one after another
-	maxParts   = 1 << 22 // names, operands and statements
+	maxParts   = 1 << 21 // names, operands and statements
 )
 
 // maxFaults is how often ParseDecls goes on after a fault.
