@@ -81,8 +81,10 @@ func (l *Location) Title() string {
 // ErrNotUppaal marks a well-formed XML file of another kind.
 var ErrNotUppaal = errors.New("not a UPPAAL model")
 
-// maxDepth is ten times the depth of UPPAAL's own elements.
-const maxDepth = 64
+const (
+	maxDepth = 64      // ten times the depth of UPPAAL's own elements
+	maxTags  = 1 << 22 // bounds the memory of the tree
+)
 
 // Parse reads a document from the bytes of a file. The path is for messages.
 func Parse(path string, data []byte) (*Document, error) {
@@ -118,6 +120,8 @@ func (d *Document) read() error {
 		return errors.New("this is UPPAAL's .xta format: open it in UPPAAL and save it as XML")
 	case content[0] != '<':
 		return errors.New("not a UPPAAL model: the file is not XML")
+	case bytes.Count(content, []byte("<")) > maxTags:
+		return fmt.Errorf("more than the limit of %d XML tags", maxTags)
 	}
 	tree := etree.NewDocument()
 	tree.ReadSettings = etree.ReadSettings{CharsetReader: alreadyDecoded, MaxDepth: maxDepth, PreserveDuplicateAttrs: true}

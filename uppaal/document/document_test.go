@@ -117,6 +117,7 @@ func TestBadFiles(t *testing.T) {
 		"line 8, column 12: the file is cut short":           clean[:strings.Index(clean, "id_t], serve")],
 		"line 16, column 17: malformed XML":                  strings.Replace(clean, `<label kind="comments"`, `<label kind=comments"`, 1),
 		"nested more than 64 deep":                           strings.Repeat("<nta>", 100),
+		"the limit of 4194304 XML tags":                      strings.Repeat("<", 1<<22+1),
 		"the model has no template":                          "<nta/>",
 		`template Guest: two locations have the id "id0"`:    strings.Replace(clean, `id="id1"`, `id="id0"`, 1),
 		`template Bar: edge 1: <target> refers to "id2"`:     strings.Replace(clean, "\"id1\"/>\n\t\t\t<label kind=\"select\"", `"id2"/><label kind="select"`, 1),
