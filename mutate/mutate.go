@@ -29,8 +29,8 @@ const (
 	MuppaalSites Sites = "muppaal" // the narrower choice of MUPPAAL's generator
 )
 
-// MaxMutants is the size of the largest pool.
-const MaxMutants = 1_000_000
+// maxMutants is the size of the largest pool.
+const maxMutants = 1_000_000
 
 // Options say which mutants to make. The zero value makes all those of the
 // default operators, in every template that has a process.
@@ -94,9 +94,9 @@ func Generate(ctx context.Context, model *uppaal.Model, o Options) (*Result, err
 		r.Mutants = g.drawPairs(sources, o.Sample, o.Seed)
 	case o.Sample > 0:
 		r.Mutants = g.draw(sources, o.Sample, o.Seed)
-	case total > MaxMutants:
+	case total > maxMutants:
 		return nil, fmt.Errorf("%s: up to %d mutants, more than the limit of %d: use --sample, --template or --operators",
-			model.Document.Path, total, MaxMutants)
+			model.Document.Path, total, maxMutants)
 	default:
 		r.Mutants = g.all(sources)
 	}
@@ -112,8 +112,8 @@ func (o Options) check() error {
 	switch {
 	case o.Sites != "" && o.Sites != AllSites && o.Sites != MuppaalSites:
 		return fmt.Errorf("there is no site rule %q", o.Sites)
-	case o.Sample < 0 || o.Sample > MaxMutants:
-		return fmt.Errorf("--sample must be from 1 to %d", MaxMutants)
+	case o.Sample < 0 || o.Sample > maxMutants:
+		return fmt.Errorf("--sample must be from 1 to %d", maxMutants)
 	case o.Order < 0 || o.Order > 2:
 		return errors.New("--order must be 1 or 2")
 	case o.Order == 2 && o.Sample == 0:

@@ -63,7 +63,7 @@ func (g *generator) draw(sources []*source, n int, seed uint64) []Mutant {
 
 // drawPairs draws n mutants with two edits that leave each other alone.
 func (g *generator) drawPairs(sources []*source, n int, seed uint64) []Mutant {
-	singles := g.draw(sources, min(2*n+len(sources), MaxMutants), seed)
+	singles := g.draw(sources, min(2*n+len(sources), maxMutants), seed)
 	random := rand.New(rand.NewSource(seed))
 	type pair struct {
 		first, second int

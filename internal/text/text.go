@@ -17,9 +17,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxFileSize is the size of the largest input. The largest real models have a
+// maxFileSize is the size of the largest input. The largest real models have a
 // few megabytes.
-const MaxFileSize = 64 << 20
+const maxFileSize = 64 << 20
 
 // ReadFile returns the bytes of a file. Its errors start with the path.
 func ReadFile(path string) (data []byte, err error) {
@@ -32,18 +32,18 @@ func ReadFile(path string) (data []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
+	defer f.Close() //nolint:errcheck // it was only read
 	info, err := f.Stat()
 	if err != nil {
 		return nil, err
 	}
 	var content bytes.Buffer
-	if info.Size() <= MaxFileSize {
+	if info.Size() <= maxFileSize {
 		content.Grow(int(info.Size()) + bytes.MinRead)
-		_, err = content.ReadFrom(io.LimitReader(f, MaxFileSize+1))
+		_, err = content.ReadFrom(io.LimitReader(f, maxFileSize+1))
 	}
-	if max(info.Size(), int64(content.Len())) > MaxFileSize {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MB", path, MaxFileSize>>20)
+	if max(info.Size(), int64(content.Len())) > maxFileSize {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MB", path, maxFileSize>>20)
 	}
 	return content.Bytes(), err
 }

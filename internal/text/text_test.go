@@ -42,7 +42,7 @@ func TestRead(t *testing.T) {
 	if got, err := Read(path); got != "a\nb\nc\n" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
-	if err := os.Truncate(path, MaxFileSize+1); err != nil {
+	if err := os.Truncate(path, maxFileSize+1); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Read(path); err == nil || !strings.Contains(err.Error(), "limit of 64 MB") {

@@ -41,23 +41,23 @@ func TestArithmeticIsExactOrFaults(t *testing.T) {
 }
 
 // doubling returns a call of a chain of functions that each call the next twice.
-func doubling(depth int, last int64) *expr.Expr {
+func doubling(last int64) *expr.Expr {
 	code := expr.Number(last)
-	for range depth {
+	for range 80 {
 		code = &expr.Expr{Op: expr.Call, Func: &expr.Func{Frame: 1, Body: &expr.Expr{Op: expr.Block, List: []*expr.Expr{code, code}}}}
 	}
 	return code
 }
 
 func TestEqualLooksIntoFunctionsOnce(t *testing.T) {
-	if !expr.Equal(doubling(80, 1), doubling(80, 1)) || expr.Equal(doubling(80, 1), doubling(80, 2)) || expr.Equal(nil, expr.Number(0)) {
+	if !expr.Equal(doubling(1), doubling(1)) || expr.Equal(doubling(1), doubling(2)) || expr.Equal(nil, expr.Number(0)) {
 		t.Error("Equal is wrong")
 	}
 }
 
 func TestEndlessCodeIsStoppedAndTheMachineGoesOn(t *testing.T) {
 	m := expr.Machine{Memory: []int32{7}}
-	for _, code := range []*expr.Expr{doubling(80, 1), {Op: expr.While, A: expr.Number(1), B: expr.Number(0)}} {
+	for _, code := range []*expr.Expr{doubling(1), {Op: expr.While, A: expr.Number(1), B: expr.Number(0)}} {
 		if _, fault := m.Run(code); fault != expr.TooLong {
 			t.Errorf("got %s", fault)
 		}

@@ -21,10 +21,8 @@ func (c *compiler) namesClock(e *syntax.Expr) bool {
 	var s *symbol
 	if e.Kind == syntax.Name {
 		s = c.scope.find(e.Text)
-	} else if e.Kind == syntax.Field {
-		if p := c.process(e.X); p != nil {
-			s = p.scope.names[e.Text]
-		}
+	} else if e.Kind == syntax.Field && c.process(e.X) != nil {
+		s = c.process(e.X).scope.names[e.Text]
 	}
 	return s != nil && !s.isType && s.typ != nil && s.typ.base().kind == Clock
 }

@@ -43,9 +43,9 @@ func remembered[K comparable, V any](p *process, cache *map[K]*V, key K, build f
 }
 
 // part runs the step for one label, unless it has failed before.
-func (lf *labelFindings) part(c *compiler, name string, step func()) bool {
+func (lf *labelFindings) part(c *compiler, name string, step func()) {
 	if slices.ContainsFunc(lf.faults, func(f *fault) bool { return f.part == name || f.reason == TooLarge }) {
-		return false
+		return
 	}
 	outer := c.scope
 	f := attempt(step)
@@ -56,7 +56,6 @@ func (lf *labelFindings) part(c *compiler, name string, step func()) bool {
 		c.foreign.part = cmp.Or(c.foreign.part, name)
 		lf.foreign = c.foreign
 	}
-	return f == nil
 }
 
 func (h *header) invariant(p *process, text string) *compiledInvariant {

@@ -15,9 +15,8 @@ var queried = model{
 	params: "const T id", local: "clock x; int v = id + 1; bool f() { return v > 1; }",
 }
 
-func resolve(p *compile.Program, text string, atoms *compile.Atoms) (f *ta.Formula, err error) {
-	err = p.Resolve(compile.Source{File: "f.q", Text: text, Line: 2}, atoms, func(r *compile.Resolver) { f = r.Formula(r.Query(text).P) })
-	return f, err
+func resolve(p *compile.Program, text string, atoms *compile.Atoms) error {
+	return p.Resolve(compile.Source{File: "f.q", Text: text, Line: 2}, atoms, func(r *compile.Resolver) { r.Formula(r.Query(text).P) })
 }
 
 // observe lists the atoms with their values in the initial state.
@@ -55,7 +54,7 @@ func TestAtoms(t *testing.T) {
 		"E<> forall (i : int[0,999]) forall (j : int[0,999]) true": "f.q:3:37: more than the limit of 131072 values for the selects and quantifiers of one edge or requirement",
 	} {
 		var atoms compile.Atoms
-		_, err := resolve(p, query, &atoms)
+		err := resolve(p, query, &atoms)
 		got := observe(p, &atoms)
 		if err != nil { // and it must leave no atom behind
 			got += strings.Split(err.Error(), "\n")[0]
@@ -68,7 +67,7 @@ func TestAtoms(t *testing.T) {
 
 func TestAtomsInAnotherModel(t *testing.T) {
 	var atoms compile.Atoms
-	if _, err := resolve(queried.program(t), "E<> P(1).A && P(0).A && n == 4 && P(0).v == 1", &atoms); err != nil {
+	if err := resolve(queried.program(t), "E<> P(1).A && P(0).A && n == 4 && P(0).v == 1", &atoms); err != nil {
 		t.Fatal(err)
 	}
 	got := observe(model{global: "int other, n = 4;", params: "int[0,0] id"}.program(t), &atoms)

@@ -78,9 +78,6 @@ func (l *Location) Title() string {
 	return l.Name
 }
 
-// ErrNotUppaal marks a well-formed XML file of another kind.
-var ErrNotUppaal = errors.New("not a UPPAAL model")
-
 const (
 	maxDepth = 64      // ten times the depth of UPPAAL's own elements
 	maxTags  = 1 << 22 // bounds the memory of the tree
@@ -137,7 +134,7 @@ func (d *Document) read() error {
 		return errors.New("the file ends before its first element")
 	}
 	if root.Tag != "nta" {
-		return fmt.Errorf("%w: its root element is <%s>, not <nta>", ErrNotUppaal, root.Tag)
+		return fmt.Errorf("not a UPPAAL model: its root element is <%s>, not <nta>", root.Tag)
 	}
 	return d.readRoot(root)
 }

@@ -1,7 +1,6 @@
 package document_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -86,7 +85,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"ISO-8859-1":      replace("utf-8", "ISO-8859-1", "é", "\xe9"),
 		"mislabelled":     replace("é", "\xe9"),
 		"UTF-16":          string(wide),
-		"no prolog":       clean[strings.Index(clean, "<nta>"):],
+		"no prolog":       strings.SplitN(clean, "\n", 3)[2],
 		"CDATA":           replace(guard, "<![CDATA[10-K <= x]]> &amp;&amp; <![CDATA[orders < 2]]>"),
 		"XML comment":     replace(guard, "10-K <!-- y -->&lt;= x &amp;&amp; orders &lt; 2", "<init", "<!-- <location id='z'/> --><init"),
 		"references":      replace(guard, "1&#48;-K &#x3c;= x &#38;&amp; orders &#60; 2", "é", "&#233;"),
@@ -114,7 +113,7 @@ func TestBadFiles(t *testing.T) {
 		"the file is empty":                                  " \n",
 		"open it in UPPAAL and save it as XML":               "clock x;\nprocess P() { state A; init A; }\nsystem P;",
 		"the file is not XML":                                "E<> true",
-		"line 8, column 12: the file is cut short":           clean[:strings.Index(clean, "id_t], serve")],
+		"line 8, column 12: the file is cut short":           strings.Split(clean, "id_t], serve")[0],
 		"line 16, column 17: malformed XML":                  strings.Replace(clean, `<label kind="comments"`, `<label kind=comments"`, 1),
 		"nested more than 64 deep":                           strings.Repeat("<nta>", 100),
 		"the limit of 4194304 XML tags":                      strings.Repeat("<", 1<<22+1),
@@ -125,8 +124,7 @@ func TestBadFiles(t *testing.T) {
 		"not a UPPAAL model: its root element is <project>,": "<project/>",
 	} {
 		_, err := document.Parse("m.xml", []byte(xml))
-		if err == nil || !strings.HasPrefix(err.Error(), "m.xml: ") || !strings.Contains(err.Error(), want) ||
-			errors.Is(err, document.ErrNotUppaal) != (xml == "<project/>") {
+		if err == nil || !strings.HasPrefix(err.Error(), "m.xml: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

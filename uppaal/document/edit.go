@@ -99,15 +99,15 @@ func (d *Document) conflict(c, o Change) bool {
 	case SetLocation:
 		return (o.Op == SetLocation || o.Op == RemoveLocation) && o.Index == c.Index
 	case RemoveLocation:
-		return o.Op == RemoveLocation && o.Index == c.Index || o.Edge != nil && o.Edge.Joins(c.Index) ||
-			o.Op <= RemoveEdge && o.Index != None && d.Templates[c.Template].Edges[o.Index].Joins(c.Index)
+		return o.Op == RemoveLocation && o.Index == c.Index || o.Edge != nil && o.Edge.joins(c.Index) ||
+			o.Op <= RemoveEdge && o.Index != None && d.Templates[c.Template].Edges[o.Index].joins(c.Index)
 	default:
 		return false
 	}
 }
 
-// Joins reports whether e starts or ends at a location.
-func (e *Edge) Joins(location int) bool { return e.Source == location || e.Target == location }
+// joins reports whether e starts or ends at a location.
+func (e *Edge) joins(location int) bool { return e.Source == location || e.Target == location }
 
 // LocationAfter returns a location of a template as the edit leaves it.
 func (d *Document) LocationAfter(edit Edit, template, index int) *Location {
@@ -125,7 +125,7 @@ func (d *Document) EdgeAfter(edit Edit, template, index int) *Edge {
 	for _, c := range edit {
 		switch {
 		case c.Template != template:
-		case c.Op == RemoveEdge && c.Index == index, c.Op == RemoveLocation && e.Joins(c.Index):
+		case c.Op == RemoveEdge && c.Index == index, c.Op == RemoveLocation && e.joins(c.Index):
 			return nil
 		case c.Op == SetEdge && c.Index == index:
 			e = c.Edge

@@ -36,9 +36,9 @@ func (d *Document) Append(out []byte, edit Edit, instanceOf func(name string, te
 	}
 	templates := root.all("template")
 	for _, c := range edit {
-		switch {
-		case c.Template == SystemSection:
-		case c.Template == Global:
+		switch c.Template {
+		case SystemSection: // written with the queries
+		case Global:
 			w.declare(root, root.last("imports"), d.Declaration, c.Text)
 		default:
 			w.change(templates[c.Template], c)
@@ -77,7 +77,7 @@ func (w *writer) change(parent *element, c Change) {
 	case RemoveLocation:
 		w.remove(parent.all("location", "branchpoint")[c.Index])
 		for i, e := range parent.all("transition") {
-			if t.Edges[i].Joins(c.Index) {
+			if t.Edges[i].joins(c.Index) {
 				w.remove(e)
 			}
 		}
