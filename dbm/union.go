@@ -62,28 +62,52 @@ func (a *Arena) Outside(out Union, z Zone, constraints []Constraint) Union {
 
 // Minus adds to out the part of z that is not in o, as disjoint zones.
 func (a *Arena) Minus(out Union, z, o Zone) Union {
-	if z.Apart(o) {
+	if o.Includes(z) {
+		return out
+	} else if z.Apart(o) {
 		return append(out, z)
 	}
-	rest := a.Clone(z)
-	// Bounds on single clocks come first: they imply most of the differences.
-	for i := range Clock(z.n) {
-		for j := range i {
-			for _, c := range [2]Constraint{{i, j, o.At(i, j)}, {j, i, o.At(j, i)}} {
-				if rest.Satisfies(c) {
-					continue
-				}
-				if !rest.Admits(c) {
-					return append(out, rest)
-				}
-				part := a.Clone(rest)
-				part.Constrain(c.Not())
-				out = append(out, part)
-				rest.Constrain(c)
+	rest, start := a.Clone(z), len(out)
+	// Each cut makes a zone. The constraints that follow from two others come last,
+	// when they are mostly met already.
+	for _, derived := range [...]bool{false, true} {
+		for k, b := range o.m {
+			if rest.m[k] <= b {
+				continue
 			}
+			c := Constraint{Clock(k / z.n), Clock(k % z.n), b}
+			if !derived && o.derives(c) {
+				continue
+			}
+			if !rest.Admits(c) {
+				return append(out[:start], z)
+			}
+			part := a.Clone(rest)
+			part.Constrain(c.Not())
+			out = append(out, part)
+			rest.Constrain(c)
 		}
 	}
 	return out
+}
+
+// derives reports whether a constraint of z follows from two others of it. Of two
+// clocks that z ties together, only the earlier one may serve, or else each would
+// stand in for the other.
+func (z Zone) derives(c Constraint) bool {
+	tied := func(x, y Clock) bool {
+		return z.At(x, y) != Infinity && z.At(y, x) != Infinity && z.At(x, y).plus(z.At(y, x)) == Zero
+	}
+	for k := range Clock(z.n) {
+		first, second := z.At(c.I, k), z.At(k, c.J)
+		if k == c.I || k == c.J || first == Infinity || second == Infinity || first.plus(second) > c.Bound {
+			continue
+		}
+		if (k < c.I || !tied(k, c.I)) && (k < c.J || !tied(k, c.J)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Subtract returns the valuations of u that are not in o.
@@ -123,13 +147,14 @@ func (a *Arena) Intersect(u, o Union) Union {
 // Covers reports whether every valuation of z is in u. It stops at the first
 // part that is not.
 func (a *Arena) Covers(u Union, z Zone) bool {
-	if u.Includes(z) {
-		return true
+	for _, o := range u {
+		if o.Includes(z) {
+			return true
+		} else if !a.allows(z) {
+			return false
+		}
 	}
 	for i, o := range u {
-		if !a.allows(z) {
-			break
-		}
 		if z.Apart(o) {
 			continue
 		}

@@ -114,11 +114,10 @@ func relax(row, through []Bound, lead Bound) {
 
 // Intersect intersects z with o.
 func (z Zone) Intersect(o Zone) bool {
-	for i := range Clock(z.n) {
-		for j := range Clock(z.n) {
-			if b := o.At(i, j); b < z.At(i, j) && !z.Constrain(Constraint{i, j, b}) {
-				return false
-			}
+	own := z.m[:len(o.m)]
+	for k, b := range o.m {
+		if b < own[k] && !z.Constrain(Constraint{Clock(k / z.n), Clock(k % z.n), b}) {
+			return false
 		}
 	}
 	return true
@@ -164,9 +163,10 @@ func (o *Outline) MayInclude(inner *Outline) bool {
 // Apart is a quick test that z and o have no valuation in common. It can miss
 // that they are disjoint, but never claims so wrongly.
 func (z Zone) Apart(o Zone) bool {
-	for i := range Clock(z.n) {
-		for j := range Clock(z.n) {
-			if b := o.At(i, j); b != Infinity && !z.Admits(Constraint{i, j, b}) {
+	for i := 1; i < z.n; i++ {
+		for j := range i {
+			down, up := i*z.n+j, j*z.n+i
+			if a, b := min(z.m[down], o.m[down]), min(z.m[up], o.m[up]); a != Infinity && b != Infinity && a.plus(b) < Zero {
 				return true
 			}
 		}
@@ -225,9 +225,13 @@ func (a *Arena) Image(z Zone, step []Source) Zone {
 
 // Preimage keeps the valuations of z that the step takes into target.
 func (z Zone) Preimage(target Zone, step []Source) bool {
-	for i := range Clock(target.n) {
-		for j := range Clock(target.n) {
-			if b := target.At(i, j); b != Infinity && !z.Constrain(Constraint{i, j, b}.Between(step[i], step[j])) {
+	for i, from := range step {
+		row := target.m[i*target.n:][:len(step)]
+		for j, to := range step {
+			if row[j] == Infinity {
+				continue
+			}
+			if c := (Constraint{Bound: row[j]}).Between(from, to); !z.Satisfies(c) && !z.Constrain(c) {
 				return false
 			}
 		}

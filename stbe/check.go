@@ -12,15 +12,17 @@
 // that are equal on both sides share a dimension. And models that are edits of
 // one origin are only followed as long as an edit can still be reached.
 //
+// A game that does not end soon takes turns with proofs that need no product: the
+// edited processes are compared in isolation, the edits are shown to be out of
+// reach, or systems without clock constraints are decided by partition refinement.
+//
 // A difference comes with a [Witness], which has been confirmed on concrete states.
 package stbe
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
-	"muppa/dbm"
 	"muppa/internal/explore"
 	"muppa/ta"
 )
@@ -63,6 +65,7 @@ var (
 type Checker struct {
 	systems   ta.Cache
 	game      game
+	aside     game // for the isolated processes
 	evaluator evaluator
 	reached   map[*ta.System]*reached // by origin
 }
@@ -116,39 +119,4 @@ func (c *Checker) trim(budget Budget) {
 	if c.game.graph.Bytes() > budget.Memory/8 {
 		c.game = game{}
 	}
-}
-
-// quickStates is how far a game is played before costlier proofs are tried.
-const quickStates = 1000
-
-func (c *Checker) compare(ctx context.Context, a, b *ta.System, budget Budget) Result {
-	difference := ta.Diff(a, b)
-	if difference != nil && difference.None() {
-		return Result{Verdict: Bisimilar}
-	}
-	g := &c.game
-	g.start(ctx, a, b, difference, budget)
-	g.graph.PauseAt(quickStates)
-	verdict := g.play()
-	if verdict == Undecided && difference != nil && !g.graph.Broken() &&
-		(difference.SameGraphs() || c.outOfReach(ctx, a.Origin(), difference, budget)) {
-		verdict = Bisimilar
-	}
-	if verdict == Undecided {
-		g.graph.PauseAt(budget.States)
-		verdict = g.play()
-	}
-	r := Result{Verdict: verdict, Reason: g.err(), States: g.graph.States()}
-	if verdict == Different {
-		r.Witness, r.Reason = explore.WithFinerGrains(func(grain dbm.Grain) (*Witness, error) {
-			return c.witness(ctx, grain, budget)
-		})
-	} else if verdict == Bisimilar {
-		r.Reason = nil
-	}
-	// After a limit, the systems may have left moves out.
-	if err := cmp.Or(a.Err(), b.Err(), r.Reason); err != nil {
-		return Result{Reason: err, States: r.States}
-	}
-	return r
 }

@@ -24,7 +24,7 @@ func (g *game) unanswered(z *zone, s side, move int32) dbm.Union {
 		}
 	}
 	if first := p.answers[s][move]; first != nil && first.total {
-		if first.outcome == open && g.graph.Follow(first.edge, z) == nil || g.settles(z, first) {
+		if first.outcome == open && g.follow(z, first) == nil || g.settles(z, first) {
 			return nil
 		}
 	}
@@ -32,7 +32,8 @@ func (g *game) unanswered(z *zone, s side, move int32) dbm.Union {
 	if !ok {
 		return nil
 	}
-	rest := append(g.unions[0][:0], enabled)
+	rest := g.unions[0][:0]
+	rest = append(rest, enabled)
 	for _, followed := range [...]bool{true, false} {
 		for a := p.answers[s][move]; a != nil && len(rest) > 0; a = a.next[s] {
 			if followed == (a.edge == nil || z.After(a.edge) != nil) {
@@ -71,7 +72,7 @@ func (g *game) failing(z *zone, rest dbm.Union, a *answer) dbm.Union {
 		}
 		out = scratch.Outside(out, part, g.reply)
 		if enabled, ok := scratch.Inside(part, g.reply); ok && a.outcome == open {
-			if to := g.graph.Follow(a.edge, z); g.lost.Has(to) {
+			if to := g.follow(z, a); g.lost.Has(to) {
 				out = out.Add(enabled)
 			} else {
 				out = g.graph.Before(out, enabled, a.edge, g.lost.Of(to))
@@ -137,7 +138,7 @@ func (g *game) twinReply(p *pair, s side, move int32) int32 {
 // open pairs a move with a reply, whose guards are in g.own and g.reply.
 func (g *game) open(n *node, s side, move, reply int32) *answer {
 	p := &n.Data
-	a := g.answers.New(answer{total: slices.Equal(g.own, g.reply)})
+	a := g.answers.New(answer{total: slices.Equal(g.own, g.reply), alternative: p.answers[s][move] != nil})
 	a.moves[s], a.moves[s.other()] = move, reply
 	var targets [2]*ta.State
 	var resets [2][]ta.Reset

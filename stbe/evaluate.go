@@ -159,8 +159,8 @@ func (e *evaluator) remembered(f *Formula, p ta.Point) Answer {
 	return a
 }
 
-// bytesOf views a valuation as a string, for as long as it does not change.
-func bytesOf(v dbm.Valuation) string {
+// bytesOf views some numbers as a string, for as long as they do not change.
+func bytesOf[T dbm.Time | untimedStep](v []T) string {
 	return unsafe.String((*byte)(unsafe.Pointer(&v[0])), len(v)*int(unsafe.Sizeof(v[0])))
 }
 

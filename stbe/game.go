@@ -19,6 +19,7 @@ type game struct {
 
 	graph   explore.Graph[pair]
 	lost    explore.Set[pair, reason]
+	guide   guide
 	pairs   map[uint64]*node // by the ids of their states
 	root    *node
 	outcome outcome // of the initial pair
@@ -55,10 +56,11 @@ const (
 // maxReusedPairs keeps clearing the table of a large game from slowing small ones.
 const maxReusedPairs = 1024
 
-func (g *game) start(ctx context.Context, a, b *ta.System, difference *ta.Difference, budget Budget) {
-	g.systems, g.difference = [2]*ta.System{a, b}, difference
+func (g *game) start(ctx context.Context, systems [2]*ta.System, budget Budget) {
+	g.systems, g.difference = systems, ta.Diff(systems[left], systems[right])
 	g.graph.Reset(ctx, budget, g.bytes)
 	g.lost.Reset(&g.graph)
+	g.guide.active = false
 	g.answers.Reset()
 	g.answerLists.Reset()
 	if g.pairs == nil || len(g.pairs) > maxReusedPairs {
@@ -99,6 +101,12 @@ func (g *game) err() error {
 	return cmp.Or(g.systems[left].Err(), g.systems[right].Err(), g.graph.Err())
 }
 
+// playTo plays until there is a verdict or the graph has some number of states.
+func (g *game) playTo(states int) Verdict {
+	g.graph.PauseAt(states)
+	return g.play()
+}
+
 // play goes on until there is a verdict or the budget runs out.
 func (g *game) play() Verdict {
 	if g.outcome != open {
@@ -110,8 +118,10 @@ func (g *game) play() Verdict {
 		}
 		if z, since := g.lost.Stale(); z != nil {
 			g.judge(z, since)
+			g.noteLoss(z)
 		} else if z := g.graph.Next(); z != nil {
 			g.expand(z)
+			g.noteLoss(z)
 		} else {
 			return Bisimilar
 		}

@@ -26,10 +26,11 @@ type (
 // A pair is a discrete state of the product. Every live clock on the left has a
 // dimension of its own; one on the right shares it where the two are equal.
 type pair struct {
-	states  [2]*ta.State
-	dims    [2]explore.Dims
-	answers [2][]*answer // by move, the answers opened so far, in that order; nil until the pair is played
-	next    *node        // with the same states but other dims
+	states   [2]*ta.State
+	dims     [2]explore.Dims
+	answers  [2][]*answer // by move, the answers opened so far, in that order; nil until the pair is played
+	together bool         // the same state, with equal clocks
+	next     *node        // with the same states but other dims
 }
 
 // An outcome is what is known of a pair without playing it.
@@ -43,11 +44,12 @@ const (
 
 // An answer pairs a move of each side.
 type answer struct {
-	moves   [2]int32
-	outcome outcome
-	total   bool                // the two guards are the same
-	edge    *explore.Edge[pair] // if the outcome is open
-	next    [2]*answer          // to the same move of a side
+	moves       [2]int32
+	outcome     outcome
+	total       bool                // the two guards are the same
+	alternative bool                // it was not the first to be tried
+	edge        *explore.Edge[pair] // if the outcome is open
+	next        [2]*answer          // to the same move of a side
 }
 
 // matchClocks finds for each clock on the right the one of its name on the left.
@@ -90,7 +92,7 @@ func (g *game) enter(states [2]*ta.State, from *[2]explore.Dims, resets [2][]ta.
 		}
 	}
 	estimate := 0
-	if g.difference != nil && together && states[left].ID == states[right].ID {
+	if together = together && g.difference != nil && states[left].ID == states[right].ID; together {
 		if estimate = int(g.difference.Distance(states[left])); estimate == ta.Far {
 			return nil, safe
 		}
@@ -99,13 +101,14 @@ func (g *game) enter(states [2]*ta.State, from *[2]explore.Dims, resets [2][]ta.
 		g.fillLimits(states)
 	}
 	n := g.add(states, first, estimate)
-	g.pairs[key] = n
+	n.Data.together, g.pairs[key] = together, n
 	return n, open
 }
 
 func (g *game) fillLimits(states [2]*ta.State) {
 	for s, system := range g.systems {
-		system.Limits(states[s], g.limits[s])
+		// Two sides seldom differ in an observed clock, and its constants can multiply the zones.
+		system.Limits(states[s], g.limits[s], false)
 	}
 }
 
@@ -171,9 +174,7 @@ func (g *game) add(states [2]*ta.State, next *node, estimate int) *node {
 	}
 	if g.difference == nil || states[left].ID != states[right].ID || !slices.Equal(p.dims[left], p.dims[right]) {
 		// Here any guard may be matched by a different one, so its negation counts too.
-		for dim, l := range limits {
-			limits[dim] = l.Symmetric()
-		}
+		explore.Symmetric.Apply(limits)
 	}
 	return g.graph.Add(node{
 		Data: p, Invariant: g.graph.Constraints.Clone(g.guard[left]), Limits: limits,

@@ -30,7 +30,7 @@ func (c *Checker) outOfReach(ctx context.Context, origin *ta.System, d *ta.Diffe
 	places := d.Places()
 	met := func() bool { return slices.ContainsFunc(places, func(p ta.Place) bool { return r.places[p] }) }
 	if !r.complete && r.states < budget.States && !met() {
-		reach := explore.NewReach(ctx, origin, nil, budget.Share(2))
+		reach := explore.NewReach(ctx, origin, nil, explore.Unobserved, budget)
 		stopped := reach.Root == nil
 		err := reach.Run(func(z *explore.Zone[explore.Situation]) bool {
 			known := len(r.places)

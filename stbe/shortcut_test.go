@@ -62,7 +62,7 @@ func TestShortCutsAgreeWithThePlainGame(t *testing.T) {
 			}
 		}
 	}
-	tally.Require(t, 5, "bisimilar", "different", "shared", "same graphs", "out of reach")
+	tally.Require(t, 5, "bisimilar", "different", "shared", "isolated", "out of reach")
 }
 
 // shortCuts returns the verdicts of all that applies. A check tries the proofs
@@ -79,8 +79,8 @@ func shortCuts(t *testing.T, c *Checker, a, b ta.Model) map[string]Verdict {
 	if d == nil || d.None() {
 		return verdicts
 	}
-	if d.SameGraphs() {
-		verdicts["same graphs"] = Bisimilar
+	if c.alikeInIsolation(t.Context(), d, roomy) {
+		verdicts["isolated"] = Bisimilar
 	}
 	if c.outOfReach(t.Context(), first.Origin(), d, Budget{}.OrDefault()) {
 		verdicts["out of reach"] = Bisimilar

@@ -14,7 +14,7 @@ import (
 var errUnconfirmed = errors.New("internal error: a difference could not be confirmed on concrete states")
 
 // Steps returns the budget within which a check confirms its witness.
-func Steps(b Budget) int { return 8 * (b.OrDefault().States + quickStates) }
+func Steps(b Budget) int { return 8 * (b.OrDefault().States + 1000) }
 
 // witness reads a witness off the lost set and confirms it on both systems.
 func (c *Checker) witness(ctx context.Context, grain dbm.Grain, budget Budget) (*Witness, error) {
@@ -36,11 +36,16 @@ func (c *Checker) witness(ctx context.Context, grain dbm.Grain, budget Budget) (
 	if err := b.failure(); err != nil {
 		return nil, err
 	}
+	return c.confirm(ctx, w, budget)
+}
+
+// confirm evaluates a witness on both systems of the game.
+func (c *Checker) confirm(ctx context.Context, w *Witness, budget Budget) (*Witness, error) {
 	if w.Formula.Operator == Not {
 		w.Formula, w.Holder = not(w.Formula), int(right)
 	}
-	for s, system := range g.systems {
-		a, err := c.evaluator.answer(ctx, Question{Witness: w, Steps: steps}, system, nil)
+	for s, system := range c.game.systems {
+		a, err := c.evaluator.answer(ctx, Question{Witness: w, Steps: Steps(budget)}, system, nil)
 		if err != nil || a.Holds != (s == w.Holder) {
 			return nil, cmp.Or(err, errUnconfirmed)
 		}

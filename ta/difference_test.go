@@ -7,6 +7,7 @@ import (
 
 	"muppa/internal/oracle"
 	"muppa/internal/oracle/rig"
+	"muppa/stbe"
 	"muppa/ta"
 )
 
@@ -16,7 +17,20 @@ func diff(a, b *rig.Subject) *ta.Difference {
 	return ta.Diff(cache.System(a.Network, a.Readings[0]), cache.System(b.Network.Rebase(a.Network), b.Readings[0]))
 }
 
-func TestSameGraphsAreBisimilar(t *testing.T) {
+// alike reports whether the isolated versions of each process are bisimilar.
+func alike(t *testing.T, d *ta.Difference) bool {
+	model := func(s *ta.System) ta.Model {
+		return ta.Model{Network: s.Network(), Readings: []*ta.Reading{s.Reading()}}
+	}
+	for a, b := range d.Isolated {
+		if stbe.Check(t.Context(), model(a), model(b), stbe.Budget{States: 20_000}).Verdict != stbe.Bisimilar {
+			return false
+		}
+	}
+	return true
+}
+
+func TestAlikeInIsolationIsBisimilar(t *testing.T) {
 	t.Parallel()
 	tally := rig.Tally{}
 	for g := range rig.Generators(t, 300) {
@@ -25,21 +39,21 @@ func TestSameGraphsAreBisimilar(t *testing.T) {
 		a, b := &oracle.System{Network: n, View: view}, &oracle.System{Network: g.Relative(n), View: view}
 		left, right := rig.Compile(t, a), rig.Compile(t, b)
 		d := diff(left, right)
-		if d == nil || !d.None() && !d.SameGraphs() {
+		if d == nil || !d.None() && !alike(t, d) {
 			continue
 		}
 		if bisimilar, known := oracle.Bisimilar(a, b); known && !bisimilar {
-			t.Fatalf("models that differ have the same graphs\n%s\n%s", left, right)
+			t.Fatalf("models that differ are alike in isolation\n%s\n%s", left, right)
 		} else if known && d.None() {
 			tally["no difference"]++
 		} else if known {
-			tally["same graphs"]++
+			tally["alike"]++
 		}
 	}
-	tally.Require(t, 10, "no difference", "same graphs")
+	tally.Require(t, 10, "no difference", "alike")
 }
 
-func TestSameGraphsRespectWhatIsSeen(t *testing.T) {
+func TestIsolationRespectsWhatIsSeen(t *testing.T) {
 	loop := rig.Sketch("", "P", "P\nA -> A\nB -> A")
 	unfolded := rig.Sketch("", "P", "P\nA -> B\nB -> A")
 	enters := ta.Reading{Events: []ta.Event{{Location: unique.Make("B")}}}
@@ -54,8 +68,8 @@ func TestSameGraphsRespectWhatIsSeen(t *testing.T) {
 		{"an entry", enters, nil, false},
 	} {
 		d := diff(rig.Load(t, loop, c.reading, c.observed...), rig.Load(t, unfolded, c.reading, c.observed...))
-		if d.SameGraphs() != c.want {
-			t.Errorf("seeing %s, the graphs are the same: %t", c.name, !c.want)
+		if alike(t, d) != c.want {
+			t.Errorf("seeing %s, the processes are alike: %t", c.name, !c.want)
 		}
 	}
 }
@@ -64,7 +78,7 @@ func TestRebaseMissesNoChangeOfDeclarations(t *testing.T) {
 	const declarations = `clock x; int[0,3] v = 1; int w[2]; const int K = 2; const int table[2] = {4, 5}; chan c; chan d;
 		chan priority c < d; int twice(int[0,5] n) { int[0,9] m = 2; return m * n; } void restart() { x = 0; }`
 	load := func(declarations string) *rig.Subject {
-		return rig.Load(t, rig.Sketch(declarations, "P", "P\nA -> A; ; x < K && w[v] < table[v]; c!; v = twice(v), restart()"), ta.Reading{})
+		return rig.Load(t, rig.Sketch(declarations, "P", "P\nA -> A; ; x < K && w[v] < table[v]; c!; v = twice(v), restart()"), ta.Reading{Open: true})
 	}
 	base := load(declarations)
 	if d := diff(base, load(declarations+" // a comment")); d == nil || !d.None() {
@@ -75,7 +89,7 @@ func TestRebaseMissesNoChangeOfDeclarations(t *testing.T) {
 		"chan c;": "broadcast chan c;", "c < d": "d < c", "[0,5] n": "[0,0] n", "m = 2": "m = 3", "[0,9] m": "[0,1] m",
 		"m * n": "m + n", "int twice": "int[0,1] twice", "x = 0": "x = 1",
 	} {
-		if d := diff(base, load(strings.Replace(declarations, old, changed, 1))); d != nil && (d.None() || d.SameGraphs()) {
+		if d := diff(base, load(strings.Replace(declarations, old, changed, 1))); d != nil && (d.None() || alike(t, d)) {
 			t.Errorf("%q for %q makes no difference", changed, old)
 		}
 	}

@@ -24,6 +24,9 @@ const maxVariableBounds = 8
 // Dead returns the limits of a clock whose value cannot matter any more.
 func Dead() dbm.Limits { return dbm.Limits{Lower: dbm.NoLimit, Upper: dbm.NoLimit} }
 
+// Unlimited returns the limits of a live clock of which widening forgets everything.
+func Unlimited() dbm.Limits { return dbm.Limits{Lower: -1, Upper: -1} }
+
 // with returns the uses together with u, and whether that is more.
 func (uses clockUses) with(u clockUse) (clockUses, bool) {
 	i := slices.IndexFunc(uses, func(o clockUse) bool { return o.clock == u.clock })
@@ -226,8 +229,9 @@ func (n *Network) useTables() []useTable {
 
 // Limits fills in the limits of every clock in a state. A clock with [Dead]
 // limits is sure not to be read before it is set. The limits of the others are
-// a guide for widening, and a bound that is a variable may outgrow them.
-func (s *System) Limits(st *State, limits []dbm.Limits) {
+// a guide for widening, and a bound that is a variable may outgrow them. Unless
+// observed is set, an observation keeps its clocks live but does not raise their limits.
+func (s *System) Limits(st *State, limits []dbm.Limits, observed bool) {
 	for x := range limits {
 		limits[x] = Dead()
 	}
@@ -257,7 +261,13 @@ func (s *System) Limits(st *State, limits []dbm.Limits) {
 			raise(&l.Upper, u.upper)
 		}
 	}
-	add(s.observedUses)
+	if observed {
+		add(s.observedUses)
+	} else {
+		for _, u := range s.observedUses {
+			limits[u.clock] = Unlimited()
+		}
+	}
 	for _, p := range s.running {
 		add(s.uses[p].get(st.Location(p)))
 	}

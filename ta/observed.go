@@ -55,7 +55,8 @@ func (s *System) observe() Observed {
 		}
 		values = append(values, int32(v))
 	}
-	s.values = append(values, faults...)
+	values = append(values, faults...)
+	s.values = values
 	o.values = s.store.numbers.Clone(s.values)
 	return o
 }

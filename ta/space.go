@@ -21,6 +21,7 @@ type space struct {
 	running      []ProcessID // the processes that the reading runs
 	observedUses clockUses
 	base         *System // that of the origin
+	access       *access // nil until it is needed
 
 	vectors [][]int32 // by StateID: the variables, then the locations
 	table   []slot    // open addressing over vectors

@@ -220,6 +220,9 @@ func (st *State) Variables() []int32 {
 	return st.owner.vectors[st.ID][:len(st.owner.net.Variables)]
 }
 
+// Cells returns the variables and then the locations, for reading only.
+func (st *State) Cells() []int32 { return st.owner.vectors[st.ID] }
+
 // Frozen reports whether time must stand still, whatever the clocks.
 func (st *State) Frozen() bool {
 	st.settle()

@@ -132,7 +132,7 @@ func TestDeadClocksAreNeverRead(t *testing.T) {
 			var previous ta.Point
 			var wasDead []bool
 			walk(t, g, s, func(p ta.Point, d dbm.Time) {
-				s.Limits(p.State, limits)
+				s.Limits(p.State, limits, true)
 				other, dead := p.Clone(), make([]bool, len(limits))
 				for x := 1; x < len(limits); x++ {
 					if dead[x] = limits[x] == ta.Dead(); dead[x] {

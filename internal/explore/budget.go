@@ -67,8 +67,11 @@ type Meter struct {
 func (m *Meter) PauseAt(states int) { m.pause = min(states, m.budget.States) }
 
 // Renew starts the budget afresh, for a further pass over what has been explored.
-// That pass may take a quarter more memory.
-func (m *Meter) Renew() {
+// That pass may take a quarter more memory. It pauses after some work, if that is not 0.
+func (m *Meter) Renew(work int) {
+	if m.pause = m.budget.States; work > 0 {
+		m.PauseAt(work / workPerState)
+	}
 	if !m.renewed {
 		m.budget.Memory += m.budget.Memory / 4
 	}
@@ -77,6 +80,9 @@ func (m *Meter) Renew() {
 
 // States is the number of zones that have been added.
 func (m *Meter) States() int { return m.states }
+
+// Work is what has been spent, in matrix entries.
+func (m *Meter) Work() int { return m.work }
 
 // Spend charges one operation on a zone of a dimension.
 func (m *Meter) Spend(dim int) {
@@ -105,10 +111,18 @@ func (m *Meter) paused() bool {
 // concluded from the absence of anything after that.
 func (m *Meter) Broken() bool {
 	const grace = 1 << 12 // states' worth of work to finish a step in
-	if m.err == nil && m.work/workPerState-grace > m.budget.States {
+	if m.err == nil && m.work/workPerState-grace > m.most() {
 		m.err = ErrStates
 	}
 	return m.err != nil
+}
+
+// most is the pause of a further pass, which is never taken up again, or else the budget.
+func (m *Meter) most() int {
+	if m.renewed {
+		return m.pause
+	}
+	return m.budget.States
 }
 
 // Err says why the exploration must stop, or is nil.

@@ -36,6 +36,7 @@ type Zone[T any] struct {
 	ID   int32
 
 	depth int32
+	taken bool        // by Next
 	cover *Zone[T]    // the larger one that has taken its place
 	out   []*Zone[T]  // by edge
 	in    *arrival[T] // a ring, so that a cover takes it over in one step
@@ -100,7 +101,9 @@ type Graph[T any] struct {
 	Limits      slab.Slab[dbm.Limits]
 	Dimensions  slab.Slab[dbm.Clock]
 
-	waiting   queue[*Zone[T]]
+	waiting   [lanes]queue[*Zone[T]]
+	turn      Lane
+	guided    bool
 	kept      dbm.Arena
 	passing   dbm.Arena // for one call of Follow
 	nodes     slab.Slab[Node[T]]
@@ -128,7 +131,10 @@ func (g *Graph[T]) Reset(ctx context.Context, budget Budget, other func() int) {
 	if g.Scratch.Allow == nil {
 		g.Scratch.Allow = g.allow
 	}
-	g.waiting.reset()
+	g.turn, g.guided = 0, false
+	for lane := range g.waiting {
+		g.waiting[lane].reset()
+	}
 	for _, store := range g.stores() {
 		store.Reset()
 	}
@@ -156,6 +162,17 @@ func (g *Graph[T]) Bytes() int {
 		n += g.setBytes()
 	}
 	return n
+}
+
+// Zones yields the zones of all nodes.
+func (g *Graph[T]) Zones(yield func(*Zone[T]) bool) {
+	for _, n := range g.Nodes {
+		for _, z := range n.Zones {
+			if !yield(z) {
+				return
+			}
+		}
+	}
 }
 
 // ZoneIDs is one more than the largest ID of a zone.
@@ -218,6 +235,10 @@ func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int32) *Zone[T] {
 	// The node's zones are closed under delay, so most arrivals end here, before
 	// the costly widening.
 	if old := g.including(n, z); old != nil {
+		if g.guided && !old.taken && depth < old.depth {
+			old.depth = depth
+			g.waiting[0].push(int(depth)+n.Estimate, old)
+		}
 		return old
 	}
 	if n.Delays {
@@ -235,18 +256,40 @@ func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int32) *Zone[T] {
 	if len(g.covered) > 0 && g.inherit != nil {
 		g.inherit(zone, g.covered)
 	}
-	g.waiting.push(int(zone.depth)+n.Estimate, zone)
+	g.waiting[0].push(int(zone.depth)+n.Estimate, zone)
 	g.states++
 	g.added++
 	g.Spend(z.Dim())
 	return zone
 }
 
+// A Lane is one order of the waiting zones. All are in lane 0, breadth first.
+type Lane uint8
+
+const lanes = 4
+
+// Suggest puts a zone in another lane too, where low priorities come first.
+func (g *Graph[T]) Suggest(z *Zone[T], lane Lane, priority int) {
+	g.guided = true
+	g.waiting[lane].push(priority, z)
+}
+
 // Next returns a zone whose edges are yet to be followed, nil if there is none.
+// The lanes take turns.
 func (g *Graph[T]) Next() *Zone[T] {
 	for {
-		if z, ok := g.waiting.pop(); !ok || z.cover == nil {
-			return z
+		lane := g.turn
+		if g.guided {
+			g.turn = (lane + 1) % lanes
+		}
+		for z, ok := g.waiting[lane].pop(); ok; z, ok = g.waiting[lane].pop() {
+			if !z.taken && z.cover == nil {
+				z.taken = true
+				return z
+			}
+		}
+		if lane == 0 {
+			return nil
 		}
 	}
 }

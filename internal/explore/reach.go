@@ -14,12 +14,14 @@ type Reach struct {
 	Graph[Situation]
 	System *ta.System
 
-	monitor Monitor
-	byState []*Node[Situation] // the first of each state's chain
-	limits  []dbm.Limits
-	byDim   []dbm.Limits
-	guard   []dbm.Constraint
-	step    []dbm.Source
+	monitor  Monitor
+	widening Widening
+	byState  []*Node[Situation] // the first of each state's chain
+	limits   []dbm.Limits
+	byDim    []dbm.Limits
+	guard    []dbm.Constraint
+	step     []dbm.Source
+	novelty  Novelty
 }
 
 // A Situation is a discrete state of a system and of its monitor.
@@ -51,8 +53,8 @@ type Reaction struct {
 }
 
 // NewReach starts the zone graph of a system. The monitor may be nil.
-func NewReach(ctx context.Context, system *ta.System, monitor Monitor, budget Budget) *Reach {
-	r := &Reach{System: system, monitor: monitor}
+func NewReach(ctx context.Context, system *ta.System, monitor Monitor, widening Widening, budget Budget) *Reach {
+	r := &Reach{System: system, monitor: monitor, widening: widening}
 	r.limits = make([]dbm.Limits, r.Clocks())
 	r.Reset(ctx, budget, system.TotalBytes)
 	if initial, legal := system.Initial(); legal {
@@ -79,12 +81,13 @@ func (r *Reach) node(st *ta.State, monitor int) *Node[Situation] {
 		}
 		r.Spend(0)
 	}
-	r.System.Limits(st, r.limits)
+	r.System.Limits(st, r.limits, r.widening.Observes())
 	if r.monitor != nil {
 		r.monitor.Limits(monitor, r.limits[r.System.Clocks():])
 	}
 	dims := Dims(r.Dimensions.Raw(len(r.limits)))
 	r.byDim = dims.Number(r.limits, append(r.byDim[:0], dbm.Limits{}))
+	r.widening.Apply(r.byDim)
 	n := r.Add(Node[Situation]{
 		Data:      Situation{State: st, Monitor: monitor, Dims: dims, next: r.byState[st.ID]},
 		Invariant: dims.Map(r.Constraints.Raw(len(st.Invariant))[:0], st.Invariant),
@@ -111,8 +114,24 @@ func (r *Reach) Run(visit func(*Zone[Situation]) bool) error {
 		}
 		r.connect(z)
 		for _, e := range z.Node.Out {
-			r.Follow(e, z)
+			known := r.ZoneIDs()
+			if to := r.Follow(e, z); guidedFrom <= known && known < guidedUntil && r.ZoneIDs() > known {
+				r.guide(z, to)
+			}
 		}
+	}
+}
+
+// Breadth first is the cheapest way to a whole graph. One that grows large may never
+// be whole, so for a while what is new gets ahead.
+const guidedFrom, guidedUntil = 20_000, 90_000
+
+func (r *Reach) guide(from, z *Zone[Situation]) {
+	if z.ID == guidedFrom {
+		r.novelty.Reset()
+	}
+	if width := r.novelty.Width(0, from.Node.Data.State, z.Node.Data.State, z.Zone, false); width < Familiar {
+		r.Suggest(z, 1, width)
 	}
 }
 

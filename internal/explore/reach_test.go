@@ -23,7 +23,7 @@ func TestZonesHoldEveryRun(t *testing.T) {
 	for g := range rig.Generators(t, 500) {
 		n := g.Network()
 		subject := rig.Compile(t, &oracle.System{Network: n, View: g.View(n)})
-		r := NewReach(t.Context(), subject.System(), nil, Budget{})
+		r := NewReach(t.Context(), subject.System(), nil, Usual, Budget{})
 		if err := r.Run(nil); err != nil {
 			t.Fatalf("%v\n%s", err, subject)
 		}
@@ -60,7 +60,7 @@ func fischer(t *testing.T, scale int) *ta.System {
 }
 
 func TestLargerConstantsCostNoMoreStates(t *testing.T) {
-	small, large := NewReach(t.Context(), fischer(t, 1), nil, Budget{}), NewReach(t.Context(), fischer(t, 1000), nil, Budget{})
+	small, large := NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{}), NewReach(t.Context(), fischer(t, 1000), nil, Usual, Budget{})
 	if err := cmp.Or(small.Run(nil), large.Run(nil)); err != nil || small.States() != large.States() {
 		t.Errorf("%d and %d states (%v)", small.States(), large.States(), err)
 	}
@@ -70,9 +70,9 @@ func TestBudgetsStopTheSearch(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	for want, r := range map[error]*Reach{
-		ErrStates:        NewReach(t.Context(), fischer(t, 1), nil, Budget{States: 20}),
-		ErrMemory:        NewReach(t.Context(), fischer(t, 1), nil, Budget{Memory: 100}),
-		context.Canceled: NewReach(cancelled, fischer(t, 1), nil, Budget{}),
+		ErrStates:        NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{States: 20}),
+		ErrMemory:        NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{Memory: 100}),
+		context.Canceled: NewReach(cancelled, fischer(t, 1), nil, Usual, Budget{}),
 	} {
 		if err := r.Run(nil); !errors.Is(err, want) || r.States() > 40 {
 			t.Errorf("%v after %d states, want %v", err, r.States(), want)
@@ -81,7 +81,7 @@ func TestBudgetsStopTheSearch(t *testing.T) {
 }
 
 func TestAPausedSearchLosesNothing(t *testing.T) {
-	whole, paused := NewReach(t.Context(), fischer(t, 1), nil, Budget{}), NewReach(t.Context(), fischer(t, 1), nil, Budget{})
+	whole, paused := NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{}), NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{})
 	paused.PauseAt(20)
 	if err := paused.Run(nil); !errors.Is(err, ErrStates) || paused.Broken() {
 		t.Fatalf("the pause gives %v", err)

@@ -29,7 +29,7 @@ func TChecker(ctx context.Context, model ta.Model, budget explore.Budget) ([]byt
 		p.locations = append(p.locations, location{note: "chooses the reading", frozen: true})
 	}
 	for i, reading := range model.Readings {
-		reach := explore.NewReach(ctx, ta.NewSystem(model.Network, reading), nil, budget)
+		reach := explore.NewReach(ctx, ta.NewSystem(model.Network, reading), nil, explore.Usual, budget)
 		if err := reach.Run(nil); err != nil {
 			return nil, err
 		}

@@ -142,7 +142,7 @@ func (r *zoneRun) node(st *ta.State, step int) *node {
 	if n := r.nodes[key]; n != nil {
 		return n
 	}
-	r.system.Limits(st, r.byClock)
+	r.system.Limits(st, r.byClock, false)
 	dims := explore.Dims(r.Dimensions.Raw(len(r.byClock)))
 	r.byDim = dims.Number(r.byClock, append(r.byDim[:0], dbm.Limits{}))
 	for i := range r.byDim {

@@ -76,7 +76,6 @@ func (s *splitter) by(part, set dbm.Union) (inside, outside dbm.Union) {
 	if len(set) == 0 {
 		return nil, part
 	}
-	s.Spend(s.zone.Dim() * len(part))
 	return s.Scratch.Intersect(part, set), s.Scratch.Subtract(part, set)
 }
 
@@ -88,8 +87,8 @@ func (c *checker) deadlocked(z *zone) dbm.Union {
 		return nil
 	}
 	for i := 0; i < len(moves) && len(stuck) > 0; i++ {
-		c.Spend(z.Dim() * len(stuck))
-		for _, enabled := range situation.Dims.Where(&c.Scratch, z.Zone, [][]dbm.Constraint{moves[i].Guard}) {
+		c.guard = situation.Dims.Map(c.guard[:0], moves[i].Guard)
+		if enabled, ok := c.Scratch.Inside(z.Zone, c.guard); ok {
 			stuck = c.Scratch.Subtract(stuck, dbm.Union{c.Past(z, enabled)})
 		}
 	}

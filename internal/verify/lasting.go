@@ -24,48 +24,78 @@ func (c *checker) lasting(trigger, f *ta.Formula, always string, found, absent V
 	if c.incomplete != nil {
 		return Result{Reason: c.incomplete}
 	}
-	c.Renew()
+	c.Renew(c.patience)
 	l := &lasting{checker: c, formula: f, stays: make([]dbm.Union, c.ZoneIDs())}
-	if err := l.solve(); err != nil {
+	entry := func(z *zone) dbm.Union {
+		if trigger != nil {
+			yes, _, _ := c.split(z, trigger)
+			return yes
+		} else if z.Node == c.Root {
+			return c.Scratch.Intersect(dbm.Union{z.Zone}, dbm.Union{c.Scratch.Origin(z.Dim())})
+		}
+		return nil
+	}
+	if err := l.solve(l.collect(entry)); err != nil {
 		return Result{Reason: err}
 	}
 	starts := func(z *zone) dbm.Union {
-		stays := l.stays[z.ID]
-		switch {
-		case len(stays) == 0 || trigger == nil && z.Node != c.Root:
+		if len(l.stays[z.ID]) == 0 {
 			return nil
-		case trigger == nil:
-			return c.Scratch.Intersect(stays, dbm.Union{c.Scratch.Origin(z.Dim())})
 		}
-		yes, _, _ := c.split(z, trigger)
-		return c.Scratch.Intersect(stays, yes)
+		return c.Scratch.Intersect(l.stays[z.ID], entry(z))
 	}
 	return c.search(goal{starts, func(r *runner) bool {
 		return (trigger == nil || evaluate(trigger, r.point) == isTrue) && l.carryOn(r, always)
 	}}, found, absent)
 }
 
-func (l *lasting) solve() error {
-	var stack []*zone
-	queued := make([]bool, len(l.stays))
-	for _, n := range l.Nodes {
-		for _, z := range n.Zones {
-			l.Scratch.Reset()
-			yes, _, _ := l.split(z, l.formula)
-			if l.stays[z.ID] = l.keep(z, yes); len(yes) > 0 {
-				stack, queued[z.ID] = append(stack, z), true
+// collect starts the set with where the formula holds, in the zones that a path from
+// an entry can get to. It returns them with successors first, as far as cycles allow.
+func (l *lasting) collect(entry func(*zone) dbm.Union) (order []*zone) {
+	type frame struct {
+		*zone
+		next int
+	}
+	var path []frame
+	seen := make([]bool, len(l.stays))
+	enter := func(z *zone) {
+		seen[z.ID] = true
+		l.Scratch.Reset()
+		if yes, _, _ := l.split(z, l.formula); len(yes) > 0 {
+			l.stays[z.ID], path = l.keep(z, yes), append(path, frame{z, 0})
+		}
+	}
+	for z := range l.Zones {
+		if l.Scratch.Reset(); !seen[z.ID] && len(entry(z)) > 0 {
+			enter(z)
+		}
+		for l.Spend(0); len(path) > 0 && !l.Broken(); l.Spend(0) {
+			top := &path[len(path)-1]
+			if top.next++; top.next > len(top.Node.Out) {
+				order, path = append(order, top.zone), path[:len(path)-1]
+			} else if to := top.After(top.Node.Out[top.next-1]); to != nil && !seen[to.ID] {
+				enter(to)
 			}
 		}
 	}
-	for len(stack) > 0 && l.stopped() == nil {
-		z := stack[len(stack)-1]
-		stack, queued[z.ID] = stack[:len(stack)-1], false
-		if !l.shrink(z) {
-			continue
-		}
-		for from := range z.Sources {
-			if !queued[from.ID] && len(l.stays[from.ID]) > 0 {
-				stack, queued[from.ID] = append(stack, from), true
+	return order
+}
+
+func (l *lasting) solve(order []*zone) error {
+	settled := make([]bool, len(l.stays))
+	for again := true; again; {
+		again, order = false, slices.DeleteFunc(order, func(z *zone) bool { return len(l.stays[z.ID]) == 0 })
+		for _, z := range order {
+			if l.Spend(0); l.stopped() != nil {
+				return l.stopped()
+			}
+			if settled[z.ID] {
+				continue
+			}
+			if settled[z.ID] = true; l.shrink(z) {
+				for from := range z.Sources {
+					settled[from.ID], again = false, true
+				}
 			}
 		}
 	}
@@ -92,9 +122,10 @@ func (l *lasting) shrink(z *zone) bool {
 	var stays dbm.Union
 	l.eachWayOn(z, func(_ *edge, _ dbm.Zone, from dbm.Union) bool {
 		for _, part := range from {
+			l.Spend(z.Dim() + len(stays))
 			stays = stays.Add(part)
 		}
-		return !stays.Includes(z.Zone)
+		return !stays.Includes(z.Zone) && !l.Broken()
 	})
 	if !slices.ContainsFunc(l.stays[z.ID], func(part dbm.Zone) bool { return !l.Scratch.Covers(stays, part) }) {
 		return false
@@ -115,7 +146,7 @@ func (l *lasting) eachWayOn(z *zone, visit func(e *edge, at dbm.Zone, from dbm.U
 		return !slices.ContainsFunc(ways, func(at dbm.Zone) bool { return !visit(e, at, l.waitingFor(z, at, no)) })
 	}
 	ends := dbm.Union{z.Zone}
-	if !z.Node.Delays || slices.ContainsFunc(z.Node.Invariant, dbm.Constraint.Upper) {
+	if !waitsForEver(z.Node) {
 		ends = l.deadlocked(z)
 	}
 	for _, bad := range no {
@@ -141,7 +172,6 @@ func (l *lasting) waitingFor(z *zone, at dbm.Zone, bad dbm.Union) dbm.Union {
 	past := l.Past(z, at)
 	from := dbm.Union{past}
 	for i := 0; i < len(bad) && z.Node.Delays; i++ {
-		l.Spend(z.Dim() * len(from))
 		beforeBad := dbm.Union{l.Past(z, bad[i])}
 		free := l.Scratch.Subtract(dbm.Union{past}, beforeBad)
 		for _, early := range l.Scratch.Intersect(dbm.Union{at}, beforeBad) {

@@ -63,7 +63,7 @@ func (m *monitor) Limits(state int, limits []dbm.Limits) {
 	}
 	if m.stopwatch {
 		// Live, but with every value in every zone: only the backward pass reads it.
-		limits[len(m.watched)] = dbm.Limits{Lower: -1, Upper: -1}
+		limits[len(m.watched)] = ta.Unlimited()
 	}
 }
 

@@ -9,6 +9,8 @@ package verify
 import (
 	"context"
 	"errors"
+	"math"
+	"slices"
 
 	"muppa/dbm"
 	"muppa/internal/cdl"
@@ -98,37 +100,113 @@ type checker struct {
 	*explore.Reach
 	monitor    *monitor
 	incomplete error // why the graph is not whole
+	patience   int   // the work that one backward pass may take; 0 for the whole budget
+	guard      []dbm.Constraint
+	early      []Result // what a part of the graph has shown
 	set        explore.Leading[explore.Situation]
 }
 
 // Check answers the requirements. A system with no legal initial state aborts.
+//
+// It begins with the smallest graph. The states that widening makes up there can
+// keep a backward pass busy for long, and what they hold up goes on to a finer graph.
 func Check(ctx context.Context, system *ta.System, requirements []Requirement, o Options) Outcome {
-	c := &checker{monitor: newMonitor(system, requirements, o.TimeLock)}
-	if c.monitor.Clocks() == 0 {
-		c.Reach = explore.NewReach(ctx, system, nil, o.Budget)
-	} else {
-		c.Reach = explore.NewReach(ctx, system, c.monitor, o.Budget)
+	out := Outcome{Results: make([]Result, len(requirements))}
+	if !o.TimeLock {
+		out.TimeLock.Verdict = Skipped
 	}
-	c.incomplete = c.Run(nil)
-	out := Outcome{Results: make([]Result, len(requirements)), TimeLock: Result{Verdict: Skipped}, States: c.States()}
+	ladder := []explore.Widening{explore.Unobserved, explore.Usual, explore.Symmetric}
+	if !slices.ContainsFunc(system.Reading().Observations, func(o ta.Observation) bool { return o.Cases != nil }) {
+		ladder = slices.Delete(ladder, 1, 2)
+	}
+	for i, widening := range ladder {
+		var open []Requirement
+		for k, r := range requirements {
+			if out.Results[k].open() {
+				open = append(open, r)
+			}
+		}
+		c := newChecker(ctx, newMonitor(system, open, false), widening, o.Budget)
+		if c.explore(requirements, &out); i < len(ladder)-1 && c.incomplete == nil {
+			c.bePatient()
+		}
+		c.fill(requirements, &out)
+		if len(c.monitor.watched) > 0 && len(open) > 1 && (errors.Is(c.incomplete, explore.ErrStates) || errors.Is(c.incomplete, explore.ErrMemory)) {
+			retryApart(ctx, system, requirements, o.Budget, out.Results)
+		}
+		if errors.Is(out.TimeLock.Reason, errNeedsStopwatch) {
+			timed := newChecker(ctx, newMonitor(system, nil, true), widening, o.Budget)
+			timed.explore(nil, &out)
+			out.TimeLock = timed.timeLock()
+		}
+		if c.incomplete != nil || !slices.ContainsFunc(out.Results, Result.open) && !out.TimeLock.open() {
+			break
+		}
+	}
+	return out
+}
+
+func (r Result) open() bool { return r.Verdict == Undecided }
+
+func newChecker(ctx context.Context, m *monitor, w explore.Widening, budget explore.Budget) *checker {
+	if m.Clocks() == 0 {
+		return &checker{Reach: explore.NewReach(ctx, m.system, nil, w, budget), monitor: m}
+	}
+	return &checker{Reach: explore.NewReach(ctx, m.system, m, w, budget), monitor: m}
+}
+
+// bePatient bounds each backward pass in proportion to the forward one.
+func (c *checker) bePatient() {
+	const passes, least = 20, 1 << 24
+	c.patience = passes*c.Work() + least
+}
+
+// earlyStates is where a graph is large enough that it may never be whole.
+const earlyStates = 100_000
+
+// explore builds the graph. On the way it notes the answers that a part of it shows,
+// in case the time runs out.
+func (c *checker) explore(requirements []Requirement, out *Outcome) {
+	c.PauseAt(earlyStates)
+	if c.incomplete = c.Run(nil); c.incomplete != nil && !c.Broken() && c.System.Err() == nil {
+		forward, early := c.Meter, Outcome{Results: slices.Clone(out.Results), TimeLock: Result{Verdict: Skipped}}
+		c.patience = c.Work() / 4
+		c.fill(requirements, &early)
+		c.set.Reset(&c.Graph)
+		c.Meter, c.patience, c.early = forward, 0, early.Results
+		c.PauseAt(math.MaxInt)
+		c.incomplete = c.Run(nil)
+	}
+	out.States += c.States()
+}
+
+// fill answers what is still open.
+func (c *checker) fill(requirements []Requirement, out *Outcome) {
 	abort := Result{Verdict: Error, Run: &Run{End: "the initial state breaks an invariant"}}
 	if c.Root != nil {
 		abort = c.search(abortGoal(), Error, Holds)
 	}
 	for i := range requirements {
-		if out.Results[i] = abort; !c.preempts(abort) {
-			out.Results[i] = c.answer(&requirements[i])
+		r := &out.Results[i]
+		if !r.open() {
+			continue
+		}
+		if *r = abort; !c.preempts(abort) {
+			*r = c.answer(&requirements[i])
+		}
+		if r.open() && c.incomplete != nil && c.early != nil && !c.early[i].open() {
+			*r = c.early[i]
 		}
 	}
-	if o.TimeLock && !c.preempts(abort) {
-		out.TimeLock = c.timeLock()
-	} else if o.TimeLock && abort.Verdict == Undecided {
+	switch {
+	case !out.TimeLock.open():
+	case abort.Verdict == Error:
+		out.TimeLock = Result{Verdict: Skipped}
+	case c.preempts(abort):
 		out.TimeLock = abort
+	default:
+		out.TimeLock = c.timeLock()
 	}
-	if c.monitor.Clocks() > 1 && (errors.Is(c.incomplete, explore.ErrStates) || errors.Is(c.incomplete, explore.ErrMemory)) {
-		retryApart(ctx, system, requirements, o.Budget, out.Results)
-	}
-	return out
 }
 
 // preempts reports whether the search for a fault leaves nothing else to say. A
@@ -186,81 +264,4 @@ func (c *checker) answer(r *Requirement) Result {
 	default:
 		return c.search(c.rejectGoal(r.Observer), Violated, Holds)
 	}
-}
-
-// A goal is a set of states to reach, on zones and on concrete states.
-type goal struct {
-	within  func(*zone) dbm.Union
-	confirm func(*runner) bool // may carry the run on, and says how it ends
-}
-
-func abortGoal() goal {
-	return goal{
-		within: func(z *zone) dbm.Union { return whole(z, z.Node.Data.State.Aborted()) },
-		confirm: func(r *runner) bool {
-			r.End = "UPPAAL would abort here"
-			return r.point.State.Aborted()
-		},
-	}
-}
-
-func whole(z *zone, all bool) dbm.Union {
-	if all {
-		return dbm.Union{z.Zone}
-	}
-	return nil
-}
-
-// search answers with found and a run if the goal can be reached, else with absent.
-func (c *checker) search(g goal, found, absent Verdict) Result {
-	c.Renew()
-	reached := c.mark(g.within, true)
-	if err := c.stopped(); !reached && err == nil {
-		return unless(c.incomplete, absent)
-	} else if !reached || c.System.Err() != nil {
-		return Result{Reason: err}
-	}
-	run, err := explore.WithFinerGrains(func(grain dbm.Grain) (*Run, error) { return c.replay(g, grain) })
-	if err != nil {
-		return Result{Reason: err}
-	}
-	return Result{Verdict: found, Run: run}
-}
-
-func unless(err error, v Verdict) Result {
-	if err != nil {
-		return Result{Reason: err}
-	}
-	return Result{Verdict: v}
-}
-
-func (c *checker) stopped() error {
-	if err := c.System.Err(); err != nil {
-		return err
-	}
-	return c.Err()
-}
-
-// mark fills the set with the states from which some given ones can be reached.
-// With untilStart it stops, and says so, as soon as the initial state is one.
-func (c *checker) mark(within func(*zone) dbm.Union, untilStart bool) bool {
-	c.set.Reset(&c.Graph)
-	for _, n := range c.Nodes {
-		for _, z := range n.Zones {
-			if c.Spend(0); c.Err() != nil {
-				return false
-			}
-			c.Scratch.Reset()
-			for _, core := range within(z) {
-				c.set.Add(z, core, nil)
-			}
-			if untilStart {
-				if c.set.Spread(true); c.set.HasStart() {
-					return true
-				}
-			}
-		}
-	}
-	c.set.Spread(untilStart)
-	return c.set.HasStart()
 }

@@ -1,0 +1,71 @@
+package explore
+
+import (
+	"muppa/dbm"
+	"muppa/ta"
+)
+
+// Novelty tells how new a state is, for the width-based search of Lipovetzky and
+// Geffner (2012). Going to new states first reaches most locations and values
+// after a few states each, however deep they lie. It is a guess: facts are hashed.
+type Novelty struct{ seen []uint64 }
+
+const (
+	noveltyBits = 21
+	maxPaired   = 128 // cells that a changed one is paired with
+)
+
+// Familiar is the width of a state that shows nothing new.
+const Familiar = 2
+
+// Reset forgets everything.
+func (n *Novelty) Reset() {
+	if n.seen == nil {
+		n.seen = make([]uint64, 1<<noveltyBits/64)
+	}
+	clear(n.seen)
+}
+
+func fact(context uint64, cell int, value int64) uint64 {
+	h := (context + uint64(cell)<<32 + uint64(uint32(value))) * 0x9e3779b97f4a7c15
+	return (h ^ h>>32) * 0xbf58476d1ce4e5b9
+}
+
+// isNew records a fact.
+func (n *Novelty) isNew(fact uint64) bool {
+	bit := fact >> (64 - noveltyBits)
+	word, mask := &n.seen[bit/64], uint64(1)<<(bit%64)
+	old := *word
+	*word |= mask
+	return old&mask == 0
+}
+
+// Width returns 0 if a step leads to a location or value that its group of states
+// has not had, 1 if to a new pair of those or a new least value of a clock, else [Familiar].
+// Unless the step enters the group, only what it changes is looked at.
+func (n *Novelty) Width(group int, from, to *ta.State, z dbm.Zone, enters bool) int {
+	context, width := fact(0, group, 0), Familiar
+	before, cells := from.Cells(), to.Cells()
+	for i, v := range cells {
+		changed := before[i] != v
+		if !changed && !enters {
+			continue
+		}
+		single := fact(context, i, int64(v))
+		if n.isNew(single) {
+			width = 0
+		}
+		// The locations stand last, and matter most.
+		for j := max(0, len(cells)-maxPaired); changed && j < len(cells); j++ {
+			if n.isNew(single + fact(context, j, int64(cells[j]))) {
+				width = min(width, 1)
+			}
+		}
+	}
+	for x := 1; x < z.Dim(); x++ {
+		if n.isNew(fact(context, len(cells)+x, int64(z.At(0, dbm.Clock(x))))) {
+			width = min(width, 1)
+		}
+	}
+	return width
+}

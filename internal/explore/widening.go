@@ -1,0 +1,28 @@
+package explore
+
+import "muppa/dbm"
+
+// A Widening says how much the forward pass forgets. Each gives the same answers,
+// but they differ widely in where they spend their time.
+type Widening uint8
+
+// The widenings, from the one with the most zones to the one with the fewest.
+const (
+	// Symmetric also keeps where guards fail, so that hardly anything is left to the
+	// backward pass: no deadlock, for one, is made up.
+	Symmetric Widening = iota
+	// Usual keeps what decides which guards and observations can hold.
+	Usual
+	// Unobserved keeps what decides which guards can hold.
+	Unobserved
+)
+
+// Observes reports whether the limits should count the observations of clocks.
+func (w Widening) Observes() bool { return w <= Usual }
+
+// Apply changes the limits of a node.
+func (w Widening) Apply(limits []dbm.Limits) {
+	for dim := 0; dim < len(limits) && w == Symmetric; dim++ {
+		limits[dim] = limits[dim].Symmetric()
+	}
+}
