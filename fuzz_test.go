@@ -124,10 +124,15 @@ func FuzzVerdict(f *testing.F) {
 		for _, text := range []string{declarations, parameters, invariant, choice, guard, sync, update, otherGuard, otherSync, system, query} {
 			texts = append(texts, html.EscapeString(text))
 		}
-		path := fuzzFile(t, filepath.Join(dir, "base.xml"), fmt.Sprintf(fuzzModel, texts...))
-		if model, err := muppa.Load(path); err == nil && model.Network.Processes() <= 8 && len(model.Network.Clocks) <= 16 {
-			fuzzVerdicts(t, model, seed)
+		xml := fmt.Sprintf(fuzzModel, texts...)
+		if model, err := uppaal.Parse("m.xml", []byte(xml)); err != nil || model.Network.Processes() > 8 || len(model.Network.Clocks) > 16 {
+			return
 		}
+		model, err := muppa.Load(fuzzFile(t, filepath.Join(dir, "base.xml"), xml))
+		if err != nil {
+			t.Fatal(err)
+		}
+		fuzzVerdicts(t, model, seed)
 	})
 }
 

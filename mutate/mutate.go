@@ -29,8 +29,11 @@ const (
 	MuppaalSites Sites = "muppaal" // the narrower choice of MUPPAAL's generator
 )
 
-// maxMutants is the size of the largest pool.
-const maxMutants = 1_000_000
+// Limits on a pool, each of about a gigabyte.
+const (
+	maxMutants = 1_000_000
+	maxCopies  = 4_000_000 // of edits: a mutant has one for each process of its template
+)
 
 // Options say which mutants to make. The zero value makes all those of the
 // default operators, in every template that has a process.
@@ -78,12 +81,14 @@ func Generate(ctx context.Context, model *uppaal.Model, o Options) (*Result, err
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", model.Document.Path, err)
 	}
-	sources, total := make([]*source, len(operators)), 0
+	sources := make([]*source, len(operators))
 	for i, op := range operators {
 		if sources[i], err = newSource(op, targets); err != nil {
 			return nil, err
 		}
-		total += sources[i].size
+	}
+	if err := checkSize(sources); err != nil && o.Sample == 0 {
+		return nil, fmt.Errorf("%s: %w: use --sample, --template or --operators", model.Document.Path, err)
 	}
 	g, r := generator{ctx: ctx, model: model}, &Result{}
 	if o.Sample > 0 {
@@ -94,9 +99,6 @@ func Generate(ctx context.Context, model *uppaal.Model, o Options) (*Result, err
 		r.Mutants = g.drawPairs(sources, o.Sample, o.Seed)
 	case o.Sample > 0:
 		r.Mutants = g.draw(sources, o.Sample, o.Seed)
-	case total > maxMutants:
-		return nil, fmt.Errorf("%s: up to %d mutants, more than the limit of %d: use --sample, --template or --operators",
-			model.Document.Path, total, maxMutants)
 	default:
 		r.Mutants = g.all(sources)
 	}
@@ -118,6 +120,23 @@ func (o Options) check() error {
 		return errors.New("--order must be 1 or 2")
 	case o.Order == 2 && o.Sample == 0:
 		return errors.New("--order 2 needs --sample, since pairs of edits are too many to make all")
+	}
+	return nil
+}
+
+func checkSize(sources []*source) error {
+	mutants, copies := 0, 0
+	for _, s := range sources {
+		mutants += s.size
+		for k, t := range s.targets {
+			copies += s.parts[k].size * t.processes
+		}
+	}
+	switch {
+	case mutants > maxMutants:
+		return fmt.Errorf("up to %d mutants, more than the limit of %d", mutants, maxMutants)
+	case copies > maxCopies:
+		return fmt.Errorf("the mutants edit up to %d processes in all, more than the limit of %d", copies, maxCopies)
 	}
 	return nil
 }

@@ -162,8 +162,8 @@ func TestBarrenOperatorsSayWhy(t *testing.T) {
 
 func TestLargePoolsMustBeSampled(t *testing.T) {
 	var ring strings.Builder
-	for i := range 1001 {
-		fmt.Fprintf(&ring, "L%d -> L%d\n", i, (i+1)%1001)
+	for i := range 1000 {
+		fmt.Fprintf(&ring, "L%d -> L%d\n", i, (i+1)%1000)
 	}
 	model := sketch(t, "", ring.String())
 	if _, err := mutate.Generate(t.Context(), model, mutate.Options{}); err == nil || !strings.Contains(err.Error(), "limit of 1000000: use --sample") {
@@ -171,6 +171,13 @@ func TestLargePoolsMustBeSampled(t *testing.T) {
 	}
 	if got := counts(generate(t, model, "", mutate.Options{Sample: 9})); !maps.Equal(got, map[string]int{"tmi": 3, "tad": 3, "smi": 3}) {
 		t.Errorf("a sample has %v", got)
+	}
+	crowd, err := uppaal.Parse("m.xml", []byte(strings.Replace(rig.Sketch("", "P", "P\n"+ring.String()), "</name>", "</name><parameter>int[1,5] i</parameter>", 1)))
+	if err == nil {
+		_, err = mutate.Generate(t.Context(), crowd, mutate.Options{Operators: []string{"tad"}})
+	}
+	if err == nil || !strings.Contains(err.Error(), "limit of 4000000: use --sample") {
+		t.Errorf("with five processes got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

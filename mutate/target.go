@@ -17,10 +17,11 @@ import (
 type target struct {
 	*document.Template
 	*subject
-	index int // of the template; document.Global or document.SystemSection
-	slug  string
-	slugs []string // of the locations
-	syncs []*syntax.Sync
+	index     int // of the template; document.Global or document.SystemSection
+	processes int
+	slug      string
+	slugs     []string // of the locations
+	syncs     []*syntax.Sync
 }
 
 // A subject is what the targets of a model share.
@@ -48,10 +49,10 @@ func newTargets(model *uppaal.Model, o Options) ([]*target, error) {
 		targets = append(targets, &target{Template: &document.Template{}, subject: s, index: index, slug: slugs[i]})
 	}
 	for i, t := range templates {
-		if t.Name == o.Template && !model.Instantiated(i) {
+		if t.Name == o.Template && model.Instances(i) == 0 {
 			return nil, fmt.Errorf("the system line has no process of the template %q, so its mutants would change nothing", t.Name)
 		}
-		if model.Instantiated(i) && (o.Template == "" || t.Name == o.Template) {
+		if model.Instances(i) > 0 && (o.Template == "" || t.Name == o.Template) {
 			targets = append(targets, s.target(i, slugs[2+i]))
 		}
 	}
@@ -59,7 +60,7 @@ func newTargets(model *uppaal.Model, o Options) ([]*target, error) {
 }
 
 func (s *subject) target(index int, slug string) *target {
-	t := &target{Template: s.model.Document.Templates[index], subject: s, index: index, slug: slug}
+	t := &target{Template: s.model.Document.Templates[index], subject: s, index: index, processes: s.model.Instances(index), slug: slug}
 	titles := make([]string, len(t.Locations))
 	for i := range t.Locations {
 		titles[i] = t.Locations[i].Title()

@@ -65,8 +65,8 @@ func (p *Program) LocationNames(process ta.ProcessID) []string {
 	return names
 }
 
-// Instantiated reports whether a template has a process.
-func (p *Program) Instantiated(template int) bool { return p.header.instances[template] != nil }
+// Instances returns how many processes a template has.
+func (p *Program) Instances(template int) int { return len(p.header.instances[template]) }
 
 // KindOf returns what a name holds as an instantiated template sees it.
 func (p *Program) KindOf(template int, name string) Kind {

@@ -101,9 +101,16 @@ func (r *Resolver) Formula(e *syntax.Expr) *ta.Formula {
 	}
 	e = r.close(e).Bare()
 	if o := r.observation(e); o.Value.IsConst() {
+		if hasName(e) {
+			r.atoms.add(e) // another model may give the constant another value
+		}
 		return constant(o.Value.K != 0)
 	}
 	return &ta.Formula{Connective: ta.Atom, Observation: r.atoms.add(e)}
+}
+
+func hasName(e *syntax.Expr) bool {
+	return e.Kind == syntax.Name || slices.ContainsFunc(e.Operands(), hasName)
 }
 
 func constant(value bool) *ta.Formula {

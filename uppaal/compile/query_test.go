@@ -38,12 +38,12 @@ func TestAtoms(t *testing.T) {
 	p := queried.program(t)
 	for query, want := range map[string]string{
 		"E<> P(0).A and not (P(N-1).B or P(0).A)":          "P(0).A: 1; P(1).B: 0",
-		"A[] forall (i : T) i < N-1 imply P(i+1).v > a[i]": "P(1).v > a[0]: 1",
+		"A[] forall (i : T) i < N-1 imply P(i+1).v > a[i]": "0 < N - 1: 1; P(1).v > a[0]: 1; 1 < N - 1: 0",
 		"A[] exists (i : T) P(i).f() && !deadlock":         "P(0).f(): 0; P(1).f(): 1",
 		"E<> P(0).x - z <= n xor P(1).x != 0":              "P(0).x - z <= n: 1; P(1).x != 0: 0",
 		"E<> (sum (i : T) P(i).A) == 2":                    "((0 + (P(0).A) + (P(1).A))) == 2: 1",
 		"E<> a[n] == 0":                                    "a[n] == 0: fault",
-		"E<> N == 2":                                       "",
+		"E<> N == 2 && 1 < 2":                              "N == 2: 1",
 		"E<> n > 0 && P(2).A":                              `f.q:3:14: there is no process or struct "P(2)"; did you mean "P(0)"?`,
 		"E<> n > 0 && P(0).vv":                             `f.q:3:19: P(0) has no location or variable "vv"; did you mean "v"?`,
 		"A[] false imply nn > 1":                           `f.q:3:17: "nn" is not declared; did you mean "N"?`,
