@@ -14,11 +14,19 @@ const headroom = 24 << 20
 // ballast counts as live heap but is never touched, so it takes no real memory.
 var ballast []byte
 
+// tuneCollector puts off the first collection, which a short run then never has,
+// and keeps the later ones apart with a ballast.
 func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	const firstHeap = 4 << 20 // Go's goal at the usual percentage
+	usual := debug.SetGCPercent(100 * headroom / firstHeap)
+	runtime.AddCleanup(new([64]byte), func(percent int) {
 		ballast = make([]byte, headroom)
 		runtime.KeepAlive(ballast)
-	}
+		debug.SetGCPercent(percent)
+	}, usual)
 }
 
 // limitMemory makes the collector keep garbage from doubling a full budget.
