@@ -134,32 +134,6 @@ func (z Zone) Includes(o Zone) bool {
 	return true
 }
 
-// An Outline sums the bounds of a zone in four groups, which rules out most
-// inclusions without a look at the matrices.
-type Outline [4]int64
-
-// Outline returns the outline of z.
-func (z Zone) Outline() (o Outline) {
-	const most = 1 << 40 // keeps the sums from overflowing
-	sum := func(bounds []Bound) (total int64) {
-		for _, b := range bounds {
-			total += int64(max(-most, min(b, most)))
-		}
-		return total
-	}
-	o[0] = sum(z.m[:z.n])
-	for i := 1; i < z.n; i++ {
-		row := z.m[i*z.n : i*z.n+z.n]
-		o[1], o[2], o[3] = o[1]+sum(row[:1]), o[2]+sum(row[1:i]), o[3]+sum(row[i:])
-	}
-	return o
-}
-
-// MayInclude is true whenever the zone of o includes that of inner.
-func (o *Outline) MayInclude(inner *Outline) bool {
-	return (o[0]-inner[0])|(o[1]-inner[1])|(o[2]-inner[2])|(o[3]-inner[3]) >= 0
-}
-
 // Apart is a quick test that z and o have no valuation in common. It can miss
 // that they are disjoint, but never claims so wrongly.
 func (z Zone) Apart(o Zone) bool {

@@ -63,6 +63,9 @@ func split(ctx context.Context, s *sorting) {
 	workers := make([]worker, s.Jobs)
 	// The witness of an easy pair often settles a hard one, so small budgets go first.
 	full := s.Budget.OrDefault().States
+	for i := range workers {
+		workers[i].checker.OriginStates = full
+	}
 	for _, sp.states = range slices.Compact([]int{min(8_000, full), min(100_000, full), full}) {
 		if !sp.beginRound() {
 			break

@@ -63,11 +63,15 @@ var (
 // A Checker checks pairs one after another, and reuses what they have in common.
 // It serves one goroutine. The zero value is ready to use.
 type Checker struct {
+	// OriginStates lets the exploration of an origin, which all its mutants share,
+	// go beyond the budget of one check.
+	OriginStates int
+
 	systems   ta.Cache
 	game      game
 	aside     game // for the isolated processes
 	evaluator evaluator
-	reached   map[*ta.System]*reached // by origin
+	surveys   []*survey
 }
 
 // Check compares two models with a new [Checker].
@@ -113,8 +117,11 @@ func (c *Checker) system(m ta.Model, reading int) *ta.System {
 // trim lets go of what earlier checks have left, once it takes a good part of
 // the memory.
 func (c *Checker) trim(budget Budget) {
-	if c.systems.Bytes() > budget.Memory/4 {
-		c.systems, c.reached, c.evaluator, c.game = ta.Cache{}, nil, evaluator{}, game{}
+	if c.systems.Bytes()+c.surveyBytes() > budget.Memory/2 {
+		c.systems, c.evaluator, c.game, c.aside = ta.Cache{}, evaluator{}, game{}, game{}
+		for _, s := range c.surveys {
+			s.hopeless, s.reach = s.hopeless || s.reach != nil && s.reach.Bytes() > budget.Memory/8, nil
+		}
 	}
 	if c.game.graph.Bytes() > budget.Memory/8 {
 		c.game = game{}

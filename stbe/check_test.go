@@ -86,7 +86,7 @@ func TestFischer(t *testing.T) {
 
 func TestLimitsLeaveACheckUndecided(t *testing.T) {
 	t.Parallel()
-	a, b := fischer(t, 4, "", ""), fischer(t, 4, fischerWait, fischerWait+" and x &gt; 1")
+	a, b := fischer(t, 6, "", ""), fischer(t, 6, fischerWait, fischerWait+" and x &gt; 1")
 	interrupted := errors.New("interrupted")
 	cancelled, cancel := context.WithCancelCause(t.Context())
 	cancel(interrupted)

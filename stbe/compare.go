@@ -19,7 +19,7 @@ type comparison struct {
 	systems [2]*ta.System
 	budget  Budget
 	formula *Formula // that refinement has found
-	states  int      // of a game that was started again
+	states  int      // of the game before it was guided
 }
 
 func (c *Checker) compare(ctx context.Context, a, b *ta.System, budget Budget) Result {
@@ -52,21 +52,24 @@ func (c *comparison) decide() Verdict {
 	if verdict := g.playTo(quickStates); verdict != Undecided || g.graph.Broken() {
 		return verdict
 	}
-	if g.difference != nil && c.alikeInIsolation(c.ctx, g.difference, c.budget) {
+	if g.difference != nil && g.difference.Isolates() && c.alikeInIsolation(c.ctx, g.difference, c.budget) {
 		return Bisimilar
 	}
 	c.states = g.graph.States()
 	g.start(c.ctx, c.systems, c.budget)
 	g.guide.start()
-	const growth = 16
-	for states := quickStates * growth; ; states *= growth {
-		// One exploration of the origin serves a whole pool, so it goes ahead.
-		if g.difference != nil && c.outOfReach(c.ctx, c.systems[left].Origin(), g.difference, c.within(states)) {
+	const growth = 4
+	for states, credited := quickStates*growth, -c.states; ; states *= growth {
+		// One exploration of the origin serves a whole pool, so it may go well ahead.
+		ahead := c.within(0)
+		ahead.States, credited = growth*(g.graph.States()-credited), g.graph.States()
+		if g.difference != nil && c.unnoticed(c.ctx, c.systems, g.difference, ahead, max(c.OriginStates, c.budget.States)) {
 			return Bisimilar
 		}
+		g.beside = c.surveyBytes()
 		verdict := g.playTo(states)
-		if verdict == Undecided && !g.graph.Broken() && 2*g.guide.parted > g.graph.States() {
-			verdict, c.formula = refine(c.ctx, c.systems, c.within(4*states))
+		if verdict == Undecided && !g.graph.Broken() && 2*g.guide.parted > len(g.guide.families) {
+			verdict, c.formula = refine(c.ctx, c.systems, c.within(growth*states))
 		}
 		if verdict != Undecided || states >= c.budget.States || g.graph.Broken() {
 			return verdict
@@ -76,7 +79,7 @@ func (c *comparison) decide() Verdict {
 
 // within returns the budget for a proof that runs while the game is paused.
 func (c *comparison) within(states int) Budget {
-	return Budget{States: min(states, c.budget.States), Memory: max(1, min(c.budget.Memory/2, c.budget.Memory-c.game.graph.Bytes()))}
+	return Budget{States: min(states, c.budget.States), Memory: max(1, c.budget.Memory*3/4-c.game.graph.Bytes())}
 }
 
 // alikeInIsolation reports whether the edited processes, each taken alone, are bisimilar.

@@ -125,7 +125,7 @@ func (g *game) twinReply(p *pair, s side, move int32) int32 {
 	for k := range replies {
 		i := (k + int(move)) % len(replies) // it mostly has the same number
 		reply := &replies[i]
-		if reply.Action != m.Action || !slices.Equal(m.Resets, reply.Resets) || g.likeness(s, m, reply) != sameTarget {
+		if m.Effect != reply.Effect && (reply.Action != m.Action || !slices.Equal(m.Resets, reply.Resets)) || g.likeness(s, m, reply) != sameTarget {
 			continue
 		}
 		if g.reply = p.dims[s.other()].Map(g.reply[:0], reply.Guard); slices.Equal(g.own, g.reply) {

@@ -16,6 +16,7 @@ type game struct {
 	systems    [2]*ta.System
 	difference *ta.Difference // nil if the systems have no common origin
 	twins      []dbm.Clock
+	beside     int // bytes that the checker holds outside the game
 
 	graph   explore.Graph[pair]
 	lost    explore.Set[pair, reason]
@@ -60,7 +61,7 @@ func (g *game) start(ctx context.Context, systems [2]*ta.System, budget Budget) 
 	g.systems, g.difference = systems, ta.Diff(systems[left], systems[right])
 	g.graph.Reset(ctx, budget, g.bytes)
 	g.lost.Reset(&g.graph)
-	g.guide.active = false
+	g.guide.active, g.beside = false, 0
 	g.answers.Reset()
 	g.answerLists.Reset()
 	if g.pairs == nil || len(g.pairs) > maxReusedPairs {
@@ -74,7 +75,7 @@ func (g *game) start(ctx context.Context, systems [2]*ta.System, budget Budget) 
 	var zero [2]explore.Dims // before the start, every clock is the reference clock
 	for s, system := range g.systems {
 		initial[s], legal[s] = system.Initial()
-		zero[s] = g.graph.Dimensions.Make(system.Clocks())
+		zero[s] = make(explore.Dims, system.Clocks())
 	}
 	switch {
 	case legal[left] != legal[right]:
@@ -90,7 +91,7 @@ func (g *game) start(ctx context.Context, systems [2]*ta.System, budget Budget) 
 
 func (g *game) bytes() int {
 	const perPair = 40 // in the table
-	n := g.answers.Bytes() + g.answerLists.Bytes() + perPair*len(g.pairs) + g.systems[left].TotalBytes()
+	n := g.beside + g.answers.Bytes() + g.answerLists.Bytes() + perPair*len(g.pairs) + g.systems[left].TotalBytes()
 	if g.difference != nil {
 		return n + g.systems[right].Bytes()
 	}
@@ -182,12 +183,18 @@ func (g *game) compareDelays(z *zone) {
 // true on one side only.
 func (g *game) compareObservations(z *zone) {
 	p, scratch := &z.Node.Data, &g.graph.Scratch
-	if p.states[left] == p.states[right] && slices.Equal(p.dims[left], p.dims[right]) {
+	if len(p.states[left].Observed().Timed) == 0 && len(p.states[right].Observed().Timed) == 0 {
 		return
 	}
 	for s := range side(2) {
 		for _, own := range p.states[s].Observed().Timed {
 			other, _ := p.states[s.other()].Observed().Cases(own.Observation)
+			if slices.EqualFunc(own.Cases, other, func(a, b []dbm.Constraint) bool {
+				g.own, g.reply = p.dims[s].Map(g.own[:0], a), p.dims[s.other()].Map(g.reply[:0], b)
+				return slices.Equal(g.own, g.reply)
+			}) {
+				continue
+			}
 			only := scratch.Subtract(p.dims[s].Where(scratch, z.Zone, own.Cases), p.dims[s.other()].Where(scratch, z.Zone, other))
 			for _, core := range only {
 				g.lost.Add(z, core, reason{kind: observedApart})

@@ -31,6 +31,9 @@ const (
 	repeatLane
 )
 
+// maxGuided is where the models are most likely bisimilar, and guidance only costs.
+const maxGuided = 200_000
+
 // start begins to guide a game that has only its first zone.
 func (u *guide) start() {
 	u.novelty.Reset()
@@ -58,6 +61,7 @@ func (g *game) follow(from *zone, a *answer) *zone {
 	z := g.graph.Follow(a.edge, from)
 	if u := &g.guide; u.active && z != nil && int(z.ID) == known {
 		u.suggest(&g.graph, from, z, a.alternative)
+		u.active = known < maxGuided
 	}
 	return z
 }

@@ -156,14 +156,15 @@ func (g *game) share(from *[2]explore.Dims, resets [2][]ta.Reset) (together bool
 // add makes the node for the dimensions and limits that have just been found.
 func (g *game) add(states [2]*ta.State, next *node, estimate int) *node {
 	p := pair{states: states, next: next}
-	limits := g.graph.Limits.Raw(len(g.step))
+	g.byDim = slices.Grow(g.byDim[:0], len(g.step))
+	limits := g.byDim[:len(g.step)]
 	for dim := range limits {
 		limits[dim] = ta.Dead()
 	}
 	g.guard[left] = g.guard[left][:0]
 	for s, dims := range g.dims {
 		if p.dims[s] = p.dims[left]; !slices.Equal(p.dims[s], dims) {
-			p.dims[s] = g.graph.Dimensions.Clone(dims)
+			p.dims[s] = g.graph.Keep(dims)
 		}
 		for x, dim := range dims {
 			limits[dim] = limits[dim].Join(g.limits[s][x])
@@ -172,12 +173,14 @@ func (g *game) add(states [2]*ta.State, next *node, estimate int) *node {
 			g.guard[left] = append(g.guard[left], g.guard[right]...)
 		}
 	}
-	if g.difference == nil || states[left].ID != states[right].ID || !slices.Equal(p.dims[left], p.dims[right]) {
-		// Here any guard may be matched by a different one, so its negation counts too.
-		explore.Symmetric.Apply(limits)
+	// Where the sides compare one clock differently, it also matters where a guard fails.
+	for y, dim := range g.dims[right] {
+		if x := g.twins[y]; dim != 0 && g.dims[left][x] == dim && g.limits[left][x] != g.limits[right][y] {
+			limits[dim] = limits[dim].Symmetric()
+		}
 	}
 	return g.graph.Add(node{
-		Data: p, Invariant: g.graph.Constraints.Clone(g.guard[left]), Limits: limits,
+		Data: p, Invariant: g.guard[left], Limits: limits,
 		Delays: !states[left].Frozen() && !states[right].Frozen(), Estimate: estimate,
 	})
 }

@@ -62,7 +62,7 @@ func TestShortCutsAgreeWithThePlainGame(t *testing.T) {
 			}
 		}
 	}
-	tally.Require(t, 5, "bisimilar", "different", "shared", "isolated", "out of reach")
+	tally.Require(t, 5, "bisimilar", "different", "shared", "isolated", "unnoticed", "guided")
 }
 
 // shortCuts returns the verdicts of all that applies. A check tries the proofs
@@ -74,16 +74,22 @@ func shortCuts(t *testing.T, c *Checker, a, b ta.Model) map[string]Verdict {
 			verdicts[[...]string{"shared", "shared and swapped"}[i]] = r.Verdict
 		}
 	}
-	first := c.system(a, 0)
-	d := ta.Diff(first, c.system(b, 0))
+	systems := [2]*ta.System{c.system(a, 0), c.system(b, 0)}
+	if c.game.start(t.Context(), systems, roomy); c.game.root != nil {
+		c.game.guide.start()
+		if verdict := c.game.play(); verdict != Undecided {
+			verdicts["guided"] = verdict
+		}
+	}
+	d := ta.Diff(systems[left], systems[right])
 	if d == nil || d.None() {
 		return verdicts
 	}
 	if c.alikeInIsolation(t.Context(), d, roomy) {
 		verdicts["isolated"] = Bisimilar
 	}
-	if c.outOfReach(t.Context(), first.Origin(), d, Budget{}.OrDefault()) {
-		verdicts["out of reach"] = Bisimilar
+	if c.unnoticed(t.Context(), systems, d, roomy.OrDefault(), roomy.States) {
+		verdicts["unnoticed"] = Bisimilar
 	}
 	return verdicts
 }

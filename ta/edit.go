@@ -41,7 +41,7 @@ func (n *Network) patchAt(place Place) *patch {
 		switch at := patches[mid].Place; {
 		case at == place:
 			return &patches[mid]
-		case at.compare(place) < 0:
+		case at.Process < place.Process || at.Process == place.Process && at.Location < place.Location:
 			patches = patches[mid+1:]
 		default:
 			patches = patches[:mid]

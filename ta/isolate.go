@@ -8,6 +8,9 @@ import (
 	"muppa/ta/expr"
 )
 
+// Isolates reports whether [Difference.Isolated] leaves anything out.
+func (d *Difference) Isolates() bool { return len(d.a.running) > 1 || len(d.a.net.Variables) > 0 }
+
 // Isolated yields the two versions of each edited process as plain timed automata
 // that run alone. If all these pairs are bisimilar, so are the systems, however
 // large they are; otherwise nothing follows.

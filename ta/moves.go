@@ -35,6 +35,7 @@ type scratch struct {
 	guard     []dbm.Constraint
 	invariant []dbm.Constraint
 	resets    []Reset
+	movers    []ProcessID
 	values    []int32
 	moves     []Move
 	levels    []level // of the moves
@@ -95,16 +96,20 @@ func (s *System) collectOffers(st *State, urgentOnly bool) {
 			if fault == expr.None && holds {
 				s.offers = append(s.offers, o)
 			} else if fault != expr.None && !urgentOnly {
-				s.add(Move{Action: Action{Kind: Error}, Fault: fault, Processes: s.running[k : k+1]}, o.guard, level{exempt: true})
+				s.add(Effect{Action: Action{Kind: Error}, Fault: fault, Guard: o.guard, Processes: s.running[k : k+1]}, aborted, level{exempt: true})
 			}
 		}
 	}
 }
 
+func (l *Location) hasUrgentChannel() bool {
+	return slices.ContainsFunc(l.Edges, func(e Edge) bool { return e.Sync != nil && e.Sync.Channels[0].Urgent })
+}
+
 // urgentSync reports whether a synchronisation on an urgent channel is enabled
 // in the loaded state.
 func (s *System) urgentSync(st *State) bool {
-	if s.reading.Open {
+	if s.reading.Open || !s.urgentChannels {
 		return false
 	}
 	s.collectOffers(st, true)
@@ -172,41 +177,38 @@ func (s *System) fire(st *State, absent []dbm.Constraint) {
 	if s.err != nil || st.committed && !slices.ContainsFunc(s.parts, func(o *offer) bool { return o.committed }) {
 		return
 	}
-	guard := s.partsGuard(absent)
-	m := Move{Action: Action{Kind: Error}, Processes: s.store.processes.Raw(len(s.parts))}
+	e, to := Effect{Action: Action{Kind: Error}, Guard: s.partsGuard(absent)}, aborted
 	s.load(st)
-	s.machine.ClockSets = s.machine.ClockSets[:0]
-	for i, o := range s.parts {
-		m.Processes[i] = o.process
-		if m.Fault == expr.None {
-			_, m.Fault = s.run(o.edge.Update)
+	s.machine.ClockSets, s.movers = s.machine.ClockSets[:0], s.movers[:0]
+	for _, o := range s.parts {
+		if s.movers = append(s.movers, o.process); e.Fault == expr.None {
+			_, e.Fault = s.run(o.edge.Update)
 		}
 		s.machine.Memory[len(s.net.Variables)+int(o.process)] = int32(o.edge.Target)
 	}
-	if m.Fault == expr.None {
+	if e.Fault == expr.None {
 		target, resets := s.State(s.intern(s.machine.Memory)), s.collectResets()
 		var enabled bool
-		if guard, enabled = pullInvariant(guard, target.Invariant, resets, st.Invariant); !enabled {
+		if e.Guard, enabled = pullInvariant(e.Guard, target.Invariant, resets, st.Invariant); !enabled {
 			return
 		}
-		if m.Fault = target.fault; m.Fault == expr.None {
+		if e.Fault = target.fault; e.Fault == expr.None {
 			if !target.Legal {
 				return
 			}
-			m.Action, m.Target, m.Resets = s.action(), target.ID, s.store.resets.Clone(resets)
+			e.Action, e.Resets, to = s.action(), resets, target.ID
 		}
 	}
-	s.guard = guard
-	s.add(m, guard, s.level())
+	s.guard, e.Processes = e.Guard, s.movers
+	s.add(e, to, s.level())
 }
 
 func (s *System) tooManyMoves() {
 	s.err = fmt.Errorf("%w: one state has more than %d ways to synchronise", ErrLimit, MaxMoves)
 }
 
-func (s *System) add(m Move, guard []dbm.Constraint, l level) {
-	m.Guard = s.store.constraints.Clone(guard)
-	s.moves, s.levels = append(s.moves, m), append(s.levels, l)
+func (s *System) add(e Effect, target StateID, l level) {
+	s.moves, s.levels = append(s.moves, Move{s.effects.share(e), target}), append(s.levels, l)
 }
 
 // collectResets returns the last value that the updates gave each clock.

@@ -150,8 +150,10 @@ func (n *Network) Origin() *Network { return n.origin }
 
 // Location returns a location of a process.
 func (n *Network) Location(p ProcessID, l LocationID) *Location {
-	if patch := n.patchAt(Place{p, l}); patch != nil {
-		return patch.Location
+	if len(n.patches) > 0 {
+		if patch := n.patchAt(Place{p, l}); patch != nil {
+			return patch.Location
+		}
 	}
 	return n.processes[p].Locations[l]
 }

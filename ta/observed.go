@@ -57,7 +57,7 @@ func (s *System) observe() Observed {
 	}
 	values = append(values, faults...)
 	s.values = values
-	o.values = s.store.numbers.Clone(s.values)
+	o.values = s.store.numbers.Share(s.values)
 	return o
 }
 
@@ -68,7 +68,7 @@ func (s *System) evaluateCases(conditions []Condition) (cases [][]dbm.Constraint
 			return nil, fault
 		}
 		if holds {
-			cases = append(cases, s.store.constraints.Clone(s.invariant))
+			cases = append(cases, s.store.constraints.Share(s.invariant))
 		}
 	}
 	return cases, expr.None
@@ -79,6 +79,13 @@ func (s *System) evaluateCases(conditions []Condition) (cases [][]dbm.Constraint
 // observation compares clocks in both networks or in neither.
 func (o *Observed) SameDiscrete(other *Observed) bool {
 	return o == other || slices.Equal(o.values, other.values)
+}
+
+// Equal reports whether o and other are plainly the same at all clock values.
+func (o *Observed) Equal(other *Observed) bool {
+	return o.SameDiscrete(other) && slices.EqualFunc(o.Timed, other.Timed, func(a, b TimedTruth) bool {
+		return slices.EqualFunc(a.Cases, b.Cases, slices.Equal)
+	})
 }
 
 // Discrete returns the value of observation i of a state; 0 for a timed one.

@@ -50,8 +50,9 @@ func (s *System) unblocked(st *State) []Move {
 				guards = s.without(st, nil, guards, s.moves[j].Guard)
 			}
 		}
-		for _, m.Guard = range guards {
-			moves = append(moves, m)
+		e := *m.Effect
+		for _, e.Guard = range guards {
+			moves = append(moves, Move{s.effects.share(e), m.Target})
 		}
 	}
 	return moves

@@ -26,6 +26,7 @@ type space struct {
 	vectors [][]int32 // by StateID: the variables, then the locations
 	table   []slot    // open addressing over vectors
 	cells   slab.Slab[int32]
+	effects effects
 	err     error
 
 	machine expr.Machine
@@ -55,16 +56,12 @@ func newSpace(origin *Network, reading *Reading) *space {
 		return sp.current.net.Location(ProcessID(p), LocationID(sp.machine.Memory[len(origin.Variables)+p])).Name
 	}
 	sp.base = &System{space: sp, net: origin, prioritised: !reading.Open && origin.hasPriorities()}
+	sp.base.urgentChannels = slices.ContainsFunc(origin.processes, func(p *Process) bool { return slices.ContainsFunc(p.Locations, (*Location).hasUrgentChannel) })
 	return sp
 }
 
 func (sp *space) intern(vector []int32) StateID {
-	var h uint64
-	for _, v := range vector {
-		h = (h ^ uint64(uint32(v))) * 0x9e3779b97f4a7c15
-		h ^= h >> 29
-	}
-	hash := uint32(h >> 32)
+	hash := uint32(slab.Hash(vector))
 	mask := uint32(len(sp.table) - 1)
 	i := hash & mask
 	for ; sp.table[i].id != aborted; i = (i + 1) & mask {
@@ -98,22 +95,19 @@ func (sp *space) growTable() {
 
 func (sp *space) bytes() int {
 	const perState = 24 + 8 // a vector's header and the base's pointer to its state
-	return sp.cells.Bytes() + 8*len(sp.table) + perState*cap(sp.vectors) + sp.base.store.bytes()
+	return sp.cells.Bytes() + 8*len(sp.table) + perState*cap(sp.vectors) + sp.base.store.bytes() + sp.effects.bytes()
 }
 
 // store holds what a system has computed.
 type store struct {
 	states      slab.Slab[State]
 	moves       slab.Slab[Move]
-	constraints slab.Slab[dbm.Constraint]
-	resets      slab.Slab[Reset]
-	numbers     slab.Slab[int32]
-	processes   slab.Slab[ProcessID]
+	constraints slab.Pool[dbm.Constraint]
+	numbers     slab.Pool[int32]
 }
 
 func (s *store) bytes() int {
-	return s.states.Bytes() + s.moves.Bytes() + s.constraints.Bytes() + s.resets.Bytes() +
-		s.numbers.Bytes() + s.processes.Bytes()
+	return s.states.Bytes() + s.moves.Bytes() + s.constraints.Bytes() + s.numbers.Bytes()
 }
 
 // A Cache makes systems that share the states of their origin, so that a mutant
@@ -141,9 +135,10 @@ func (c *Cache) System(n *Network, r *Reading) *System {
 	if n == n.origin {
 		return sp.base
 	}
-	s := &System{space: sp, net: n, prioritised: sp.base.prioritised}
+	s := &System{space: sp, net: n, prioritised: sp.base.prioritised, urgentChannels: sp.base.urgentChannels}
 	for _, p := range n.patches {
 		s.prioritised = s.prioritised || !r.Open && p.Location.hasPriorities()
+		s.urgentChannels = s.urgentChannels || p.Location.hasUrgentChannel()
 	}
 	return s
 }

@@ -15,12 +15,13 @@ var ErrLimit = errors.New("limit reached")
 // A System is a network running under a reading. It serves one goroutine.
 type System struct {
 	*space
-	net         *Network
-	prioritised bool
-	dense       []*State           // the origin's states, by id
-	touched     map[StateID]*State // an edited network's own states
-	uses        []useTable
-	store       store
+	net            *Network
+	prioritised    bool
+	urgentChannels bool
+	dense          []*State           // the origin's states, by id
+	touched        map[StateID]*State // an edited network's own states
+	uses           []useTable
+	store          store
 }
 
 // A State is a discrete state: the locations and the variables.
@@ -41,8 +42,14 @@ type State struct {
 
 // A Move is a step from a discrete state.
 type Move struct {
+	*Effect
+	Target StateID
+}
+
+// An Effect is all of a move but its target. It is immutable, and the moves of many
+// states share one.
+type Effect struct {
 	Action    Action
-	Target    StateID
 	Fault     expr.Fault       // why an error action aborts
 	Guard     []dbm.Constraint // where it is enabled; includes what the target's invariant demands
 	Resets    []Reset          // sorted by clock
@@ -152,7 +159,7 @@ func (s *System) newState(id StateID) *State {
 			break
 		}
 	}
-	s.invariant, st.Invariant = invariant, s.store.constraints.Clone(invariant)
+	s.invariant, st.Invariant = invariant, s.store.constraints.Share(invariant)
 	return st
 }
 

@@ -66,6 +66,12 @@ type Meter struct {
 // budget has. Raising the number lets it go on.
 func (m *Meter) PauseAt(states int) { m.pause = min(states, m.budget.States) }
 
+// Resume lets a paused exploration go on under another context and budget.
+func (m *Meter) Resume(ctx context.Context, budget Budget) {
+	m.ctx, m.budget = ctx, budget.OrDefault()
+	m.pause = m.budget.States
+}
+
 // Renew starts the budget afresh, for a further pass over what has been explored.
 // That pass may take a quarter more memory. It pauses after some work, if that is not 0.
 func (m *Meter) Renew(work int) {

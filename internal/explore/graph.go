@@ -94,32 +94,30 @@ type Graph[T any] struct {
 	Nodes []*Node[T]
 	Root  *Node[T] // nil until Start
 
-	// Scratch holds zones until the caller resets it. The slabs hold slices
-	// for as long as the graph lives.
-	Scratch     dbm.Arena
-	Constraints slab.Slab[dbm.Constraint]
-	Limits      slab.Slab[dbm.Limits]
-	Dimensions  slab.Slab[dbm.Clock]
+	Scratch dbm.Arena // holds zones until the caller resets it
 
-	waiting   [lanes]queue[*Zone[T]]
-	turn      Lane
-	guided    bool
-	kept      dbm.Arena
-	passing   dbm.Arena // for one call of Follow
-	nodes     slab.Slab[Node[T]]
-	zones     slab.Slab[Zone[T]]
-	edges     slab.Slab[Edge[T]]
-	zoneLists slab.Slab[*Zone[T]]
-	edgeLists slab.Slab[*Edge[T]]
-	steps     slab.Slab[dbm.Source]
-	flags     slab.Slab[bool]
-	arrivals  slab.Slab[arrival[T]]
-	outlines  slab.Slab[dbm.Outline]
-	held      int
-	added     int32
-	covered   []*Zone[T]
-	inherit   func(cover *Zone[T], covered []*Zone[T]) // for the set that is being worked out
-	setBytes  func() int
+	constraints slab.Pool[dbm.Constraint]
+	limits      slab.Pool[dbm.Limits]
+	dims        slab.Pool[dbm.Clock]
+	waiting     [lanes]queue[*Zone[T]]
+	turn        Lane
+	guided      bool
+	kept        dbm.Arena
+	passing     dbm.Arena // for one call of Follow
+	nodes       slab.Slab[Node[T]]
+	zones       slab.Slab[Zone[T]]
+	edges       slab.Slab[Edge[T]]
+	zoneLists   slab.Slab[*Zone[T]]
+	edgeLists   slab.Slab[*Edge[T]]
+	steps       slab.Pool[dbm.Source]
+	flags       slab.Slab[bool]
+	arrivals    slab.Slab[arrival[T]]
+	outlines    slab.Slab[dbm.Outline]
+	held        int
+	added       int32
+	covered     []*Zone[T]
+	inherit     func(cover *Zone[T], covered []*Zone[T]) // for the set that is being worked out
+	setBytes    func() int
 }
 
 // Reset empties the graph, keeping its memory, and starts a new budget. That of
@@ -147,7 +145,7 @@ type store interface {
 
 func (g *Graph[T]) stores() [15]store {
 	return [...]store{
-		&g.Scratch, &g.Constraints, &g.Limits, &g.Dimensions, &g.flags, &g.kept, &g.passing,
+		&g.Scratch, &g.constraints, &g.limits, &g.dims, &g.flags, &g.kept, &g.passing,
 		&g.nodes, &g.zones, &g.edges, &g.zoneLists, &g.edgeLists, &g.steps, &g.arrivals, &g.outlines,
 	}
 }
@@ -181,9 +179,12 @@ func (g *Graph[T]) ZoneIDs() int { return int(g.added) }
 // Hold counts memory that lies outside the graph against its budget.
 func (g *Graph[T]) Hold(bytes int) { g.held += bytes }
 
-// Add adds a node with no zone yet.
+// Keep returns a copy that lasts as long as the graph.
+func (g *Graph[T]) Keep(dims Dims) Dims { return g.dims.Share(dims) }
+
+// Add adds a node with no zone yet. It copies the invariant and the limits.
 func (g *Graph[T]) Add(node Node[T]) *Node[T] {
-	node.ID = len(g.Nodes)
+	node.ID, node.Invariant, node.Limits = len(g.Nodes), g.constraints.Share(node.Invariant), g.limits.Share(node.Limits)
 	n := g.nodes.New(node)
 	g.Nodes = append(g.Nodes, n)
 	return n
@@ -194,7 +195,7 @@ func (g *Graph[T]) Expect(n *Node[T], edges int) { n.Out = g.edgeLists.Raw(edges
 
 // Connect adds an edge from a node. It copies the guard and the step.
 func (g *Graph[T]) Connect(from *Node[T], edge Edge[T]) *Edge[T] {
-	edge.Guard, edge.Step, edge.number = g.Constraints.Clone(edge.Guard), g.steps.Clone(edge.Step), int32(len(from.Out))
+	edge.Guard, edge.Step, edge.number = g.constraints.Share(edge.Guard), g.steps.Share(edge.Step), int32(len(from.Out))
 	e := g.edges.New(edge)
 	from.Out = g.edgeLists.Append(from.Out, e)
 	g.Spend(len(e.Step))
@@ -249,8 +250,7 @@ func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int32) *Zone[T] {
 	zone := g.zones.New(Zone[T]{Zone: g.kept.Clone(z), Node: n, ID: g.added, depth: depth})
 	g.insert(zone)
 	for _, old := range g.covered {
-		// Overtake the successors of the smaller zone, which are now wasted work.
-		old.cover, zone.depth = zone, min(zone.depth, old.depth)
+		old.cover = zone
 		zone.join(old.in)
 	}
 	if len(g.covered) > 0 && g.inherit != nil {

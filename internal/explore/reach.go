@@ -14,14 +14,16 @@ type Reach struct {
 	Graph[Situation]
 	System *ta.System
 
-	monitor  Monitor
-	widening Widening
-	byState  []*Node[Situation] // the first of each state's chain
-	limits   []dbm.Limits
-	byDim    []dbm.Limits
-	guard    []dbm.Constraint
-	step     []dbm.Source
-	novelty  Novelty
+	monitor   Monitor
+	widening  Widening
+	byState   []*Node[Situation] // the first of each state's chain
+	limits    []dbm.Limits
+	byDim     []dbm.Limits
+	guard     []dbm.Constraint
+	step      []dbm.Source
+	dims      Dims
+	invariant []dbm.Constraint
+	novelty   Novelty
 }
 
 // A Situation is a discrete state of a system and of its monitor.
@@ -55,7 +57,7 @@ type Reaction struct {
 // NewReach starts the zone graph of a system. The monitor may be nil.
 func NewReach(ctx context.Context, system *ta.System, monitor Monitor, widening Widening, budget Budget) *Reach {
 	r := &Reach{System: system, monitor: monitor, widening: widening}
-	r.limits = make([]dbm.Limits, r.Clocks())
+	r.limits, r.dims = make([]dbm.Limits, r.Clocks()), make(Dims, r.Clocks())
 	r.Reset(ctx, budget, system.TotalBytes)
 	if initial, legal := system.Initial(); legal {
 		r.Start(r.node(initial, 0))
@@ -81,26 +83,26 @@ func (r *Reach) node(st *ta.State, monitor int) *Node[Situation] {
 		}
 		r.Spend(0)
 	}
-	r.System.Limits(st, r.limits, r.widening.Observes())
+	r.System.Limits(st, r.limits, r.widening.observes())
 	if r.monitor != nil {
 		r.monitor.Limits(monitor, r.limits[r.System.Clocks():])
 	}
-	dims := Dims(r.Dimensions.Raw(len(r.limits)))
-	r.byDim = dims.Number(r.limits, append(r.byDim[:0], dbm.Limits{}))
-	r.widening.Apply(r.byDim)
+	r.byDim = r.dims.Number(r.limits, append(r.byDim[:0], dbm.Limits{}))
+	r.widening.apply(r.byDim)
+	r.invariant = r.dims.Map(r.invariant[:0], st.Invariant)
 	n := r.Add(Node[Situation]{
-		Data:      Situation{State: st, Monitor: monitor, Dims: dims, next: r.byState[st.ID]},
-		Invariant: dims.Map(r.Constraints.Raw(len(st.Invariant))[:0], st.Invariant),
-		Limits:    r.Limits.Clone(r.byDim),
+		Data:      Situation{State: st, Monitor: monitor, Dims: r.Keep(r.dims), next: r.byState[st.ID]},
+		Invariant: r.invariant,
+		Limits:    r.byDim,
 		Delays:    !st.Frozen(),
 	})
 	r.byState[st.ID] = n
 	return n
 }
 
-// Run explores until nothing is left, or visit, which may be nil, returns false
-// for a new zone. It fails if the budget or a limit of the system is reached.
-func (r *Reach) Run(visit func(*Zone[Situation]) bool) error {
+// Run explores until nothing is left, and shows each zone to visit, unless that is
+// nil, before it follows the zone's edges. It fails if the budget or a limit of the system is reached.
+func (r *Reach) Run(visit func(*Zone[Situation])) error {
 	for {
 		if err := r.System.Err(); err != nil {
 			return err
@@ -109,8 +111,10 @@ func (r *Reach) Run(visit func(*Zone[Situation]) bool) error {
 			return err
 		}
 		z := r.Next()
-		if z == nil || visit != nil && !visit(z) {
+		if z == nil {
 			return nil
+		} else if visit != nil {
+			visit(z)
 		}
 		r.connect(z)
 		for _, e := range z.Node.Out {

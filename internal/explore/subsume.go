@@ -3,7 +3,7 @@ package explore
 import "muppa/dbm"
 
 // manyZones is where comparing outlines first begins to pay.
-const manyZones = 8
+const manyZones = 4
 
 // including returns a zone of n that includes z, if there is one. The newest are
 // the likeliest.

@@ -17,11 +17,11 @@ const (
 	Unobserved
 )
 
-// Observes reports whether the limits should count the observations of clocks.
-func (w Widening) Observes() bool { return w <= Usual }
+// observes reports whether the limits should count the observations of clocks.
+func (w Widening) observes() bool { return w <= Usual }
 
-// Apply changes the limits of a node.
-func (w Widening) Apply(limits []dbm.Limits) {
+// apply changes the limits of a node.
+func (w Widening) apply(limits []dbm.Limits) {
 	for dim := 0; dim < len(limits) && w == Symmetric; dim++ {
 		limits[dim] = limits[dim].Symmetric()
 	}

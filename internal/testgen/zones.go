@@ -45,9 +45,10 @@ type zoneRun struct {
 	furthest int // step that has a zone
 	overflow error
 
-	byClock, byDim []dbm.Limits
-	guard          []dbm.Constraint
-	sources        []dbm.Source
+	byClock, byDim   []dbm.Limits
+	dims             explore.Dims
+	guard, invariant []dbm.Constraint
+	sources          []dbm.Source
 }
 
 func (r *zoneRun) run(ctx context.Context, system *ta.System, s *script, budget explore.Budget, w watcher) attempt {
@@ -59,11 +60,12 @@ func (r *zoneRun) run(ctx context.Context, system *ta.System, s *script, budget 
 	}
 	clear(r.nodes)
 	r.byClock = append(r.byClock[:0], make([]dbm.Limits, system.Clocks())...)
+	r.dims = append(r.dims[:0], make(explore.Dims, system.Clocks())...)
 	initial, legal := system.Initial()
 	if w.visit(initial); !legal {
 		return attempt{}
 	}
-	r.goal = r.Add(node{Limits: r.Limits.Make(1)})
+	r.goal = r.Add(node{Limits: make([]dbm.Limits, 1)})
 	r.Start(r.node(initial, 0))
 	// The first path to the goal is nearly always real. If widening has made it
 	// up, the whole graph decides.
@@ -143,8 +145,8 @@ func (r *zoneRun) node(st *ta.State, step int) *node {
 		return n
 	}
 	r.system.Limits(st, r.byClock, false)
-	dims := explore.Dims(r.Dimensions.Raw(len(r.byClock)))
-	r.byDim = dims.Number(r.byClock, append(r.byDim[:0], dbm.Limits{}))
+	r.byDim = r.dims.Number(r.byClock, append(r.byDim[:0], dbm.Limits{}))
+	dims := r.Keep(r.dims)
 	for i := range r.byDim {
 		for _, limit := range [...]*int64{&r.byDim[i].Lower, &r.byDim[i].Upper} {
 			if *limit != dbm.NoLimit {
@@ -158,10 +160,11 @@ func (r *zoneRun) node(st *ta.State, step int) *node {
 	}
 	deadline := dbm.Constraint{I: dbm.Clock(len(r.byDim)), Bound: dbm.AtMost(ticks)}
 	r.byDim = append(r.byDim, dbm.Limits{Lower: ticks, Upper: ticks})
+	r.invariant = append(r.scaled(r.invariant[:0], dims, st.Invariant), deadline)
 	n := r.Add(node{
 		Data:      position{state: st, step: step, dims: dims},
-		Invariant: append(r.scaled(r.Constraints.Raw(len(st.Invariant) + 1)[:0], dims, st.Invariant), deadline),
-		Limits:    r.Limits.Clone(r.byDim),
+		Invariant: r.invariant,
+		Limits:    r.byDim,
 		Delays:    !st.Frozen(),
 		Estimate:  stepWorth * (len(r.script.steps) - step),
 	})
