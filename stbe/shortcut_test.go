@@ -81,15 +81,8 @@ func shortCuts(t *testing.T, c *Checker, a, b ta.Model) map[string]Verdict {
 			verdicts["guided"] = verdict
 		}
 	}
-	d := ta.Diff(systems[left], systems[right])
-	if d == nil || d.None() {
-		return verdicts
-	}
-	if c.alikeInIsolation(t.Context(), d, roomy) {
-		verdicts["isolated"] = Bisimilar
-	}
-	if c.unnoticed(t.Context(), systems, d, roomy.OrDefault(), roomy.States) {
-		verdicts["unnoticed"] = Bisimilar
+	for _, proof := range proofs(t, c, a, b) {
+		verdicts[proof] = Bisimilar
 	}
 	return verdicts
 }

@@ -8,22 +8,28 @@ import (
 // Novelty tells how new a state is, for the width-based search of Lipovetzky and
 // Geffner (2012). Going to new states first reaches most locations and values
 // after a few states each, however deep they lie. It is a guess: facts are hashed.
-type Novelty struct{ seen []uint64 }
+type Novelty struct {
+	// Pairs would soon fill a common table, and hide the new values that matter most.
+	singles, pairs *factSet
+}
 
 const (
-	noveltyBits = 21
-	maxPaired   = 128 // cells that a changed one is paired with
+	factBits  = 20
+	maxPaired = 128 // cells that a changed one is paired with
 )
+
+type factSet [1 << factBits / 64]uint64
 
 // Familiar is the width of a state that shows nothing new.
 const Familiar = 2
 
 // Reset forgets everything.
 func (n *Novelty) Reset() {
-	if n.seen == nil {
-		n.seen = make([]uint64, 1<<noveltyBits/64)
+	if n.singles == nil {
+		n.singles, n.pairs = new(factSet), new(factSet)
 	}
-	clear(n.seen)
+	clear(n.singles[:])
+	clear(n.pairs[:])
 }
 
 func fact(context uint64, cell int, value int64) uint64 {
@@ -32,9 +38,9 @@ func fact(context uint64, cell int, value int64) uint64 {
 }
 
 // isNew records a fact.
-func (n *Novelty) isNew(fact uint64) bool {
-	bit := fact >> (64 - noveltyBits)
-	word, mask := &n.seen[bit/64], uint64(1)<<(bit%64)
+func (s *factSet) isNew(fact uint64) bool {
+	bit := fact >> (64 - factBits)
+	word, mask := &s[bit/64], uint64(1)<<(bit%64)
 	old := *word
 	*word |= mask
 	return old&mask == 0
@@ -52,18 +58,18 @@ func (n *Novelty) Width(group int, from, to *ta.State, z dbm.Zone, enters bool) 
 			continue
 		}
 		single := fact(context, i, int64(v))
-		if n.isNew(single) {
+		if n.singles.isNew(single) {
 			width = 0
 		}
 		// The locations stand last, and matter most.
 		for j := max(0, len(cells)-maxPaired); changed && j < len(cells); j++ {
-			if n.isNew(single + fact(context, j, int64(cells[j]))) {
+			if n.pairs.isNew(single + fact(context, j, int64(cells[j]))) {
 				width = min(width, 1)
 			}
 		}
 	}
 	for x := 1; x < z.Dim(); x++ {
-		if n.isNew(fact(context, len(cells)+x, int64(z.At(0, dbm.Clock(x))))) {
+		if n.singles.isNew(fact(context, len(cells)+x, int64(z.At(0, dbm.Clock(x))))) {
 			width = min(width, 1)
 		}
 	}

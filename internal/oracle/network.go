@@ -141,6 +141,20 @@ func (e Edge) clone() Edge {
 	return e
 }
 
+// Untimed returns the system without the atoms that compare clocks.
+func (s System) Untimed() System {
+	s.Network, s.Observed = s.clone(), slices.DeleteFunc(slices.Clone(s.Observed), Atom.timed)
+	for _, e := range s.edges() {
+		e.Guard = slices.DeleteFunc(e.Guard, Atom.timed)
+	}
+	for _, t := range s.Templates {
+		for l := range t.Locations {
+			t.Locations[l].Invariant = slices.DeleteFunc(t.Locations[l].Invariant, Atom.timed)
+		}
+	}
+	return s
+}
+
 // edges lists the edges of all templates.
 func (n Network) edges() (edges []*Edge) {
 	for _, t := range n.Templates {

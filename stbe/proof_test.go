@@ -1,0 +1,146 @@
+package stbe
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"muppa/internal/families"
+	"muppa/internal/oracle"
+	"muppa/internal/oracle/rig"
+	"muppa/mutate"
+	"muppa/ta"
+)
+
+// proofs returns the proofs without a product that find two models bisimilar.
+func proofs(t *testing.T, c *Checker, a, b ta.Model) (found []string) {
+	systems := [2]*ta.System{c.system(a, 0), c.system(b, 0)}
+	d := ta.Diff(systems[left], systems[right])
+	if d == nil || d.None() {
+		return nil
+	}
+	if c.alikeInIsolation(t.Context(), d, roomy) {
+		found = append(found, "isolated")
+	}
+	if c.unnoticed(t.Context(), systems, d, roomy.OrDefault(), roomy.States) {
+		found = append(found, "unnoticed")
+	}
+	return found
+}
+
+// A wrong proof needs a rare edit, so this tries every mutant of each network.
+func TestProofsHoldForEveryMutant(t *testing.T) {
+	t.Parallel()
+	var prover, player Checker
+	tally := rig.Tally{}
+	for g := range rig.Generators(t, 25) {
+		n := g.Network()
+		base := newTwofold(t, n, g.View(n))
+		made, err := mutate.Generate(t.Context(), base.Program, mutate.Options{Operators: []string{"all"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		others := []mutate.Mutant{{ID: "the base", Network: base.Network}}
+		for _, m := range made.Mutants {
+			for _, o := range [...]mutate.Mutant{others[0], others[len(others)-1]} {
+				a, b := ta.Model{Network: o.Network, Readings: base.Readings}, ta.Model{Network: m.Network, Readings: base.Readings}
+				for _, proof := range proofs(t, &prover, a, b) {
+					tally[proof]++
+					systems := [2]*ta.System{ta.NewSystem(a.Network, a.Readings[0]), ta.NewSystem(b.Network, b.Readings[0])}
+					if player.game.start(t.Context(), systems, roomy); player.game.play() == Different {
+						t.Fatalf("%s and %s differ, but are proved bisimilar as %s\n%s", o.ID, m.ID, proof, base)
+					}
+				}
+			}
+			others = append(others, m)
+		}
+	}
+	tally.Require(t, 100, "isolated", "unnoticed")
+}
+
+func TestWhatIsolationMayForget(t *testing.T) {
+	const late = "A: x <= 5\nB: x <= 1\nA -> C; ; x == 5; ; x = 0\n" // B can be entered only early
+	for _, c := range []struct {
+		name, declarations, process, edit, partner string
+		alike                                      bool
+	}{
+		{"an edge that its target blocks", "", late, "A -> B; ; x > 2", "", true},
+		{"one that then holds up a broadcast", "broadcast chan c;", late, "A -> B; ; x > 2; c?", "D -> D; ; ; c!", false},
+		{"one whose update faults", "int[0,1] v;", late, "A -> B; ; x > 2; ; v = 2", "", false},
+		{"one whose partner faults", "chan c; int[0,1] v;", late, "A -> B; ; x > 2; c!", "D -> D; ; ; c?; v = 2", false},
+		{"a guard that the invariant excludes", "", late, "A -> A; ; x > 5", "", true},
+		{"a fault before that guard", "int v;", late, "A -> A; ; 1 / v > 0 && x > 5", "", false},
+		{"a fault behind it", "int v;", late, "A -> A; ; x > 5 && 1 / v > 0", "", true},
+		{"a guard that comes too late", "", "A -> C; ; x >= 5\n", "C -> C; ; x < 5", "", true},
+		{"unless another process sets the clock", "", "A -> C; ; x >= 5\n", "C -> C; ; x < 5", "D -> D; ; ; ; x = 0", false},
+		{"a channel with no partner", "chan c;", late, "A -> A; ; ; c!", "D -> D; ; ; c!", true},
+		{"a faulting index of such a channel", "chan c[1]; int v = 1;", late, "A -> A; ; ; c[v]!", "", false},
+		{"a reset that nothing reads", "", "A -> C\n", "A -> C; ; ; ; x = 0", "", true},
+		{"a reset that another process reads", "", "A -> C\n", "A -> C; ; ; ; x = 0", "D -> D; ; x > 1", false},
+	} {
+		load := func(edit string) *rig.Subject {
+			return rig.Load(t, rig.Sketch("clock x;"+c.declarations, "P, Q", "P\n"+c.process+edit, "Q\nD -> D\n"+c.partner), ta.Reading{})
+		}
+		a, b := load(""), load(c.edit)
+		var checker Checker
+		d := ta.Diff(checker.system(a.Model, 0), checker.system(ta.Model{Network: b.Network.Rebase(a.Network), Readings: b.Readings}, 0))
+		if alike := checker.alikeInIsolation(t.Context(), d, roomy); alike != c.alike {
+			t.Errorf("%s: alike in isolation: %t", c.name, alike)
+		}
+	}
+}
+
+func TestRefinementAgreesWithRegions(t *testing.T) {
+	t.Parallel()
+	tally := rig.Tally{}
+	for g := range rig.Generators(t, 80) {
+		n := g.Network()
+		view := g.View(n)
+		var sides [2]twofold
+		for s, network := range [...]oracle.Network{n, g.Relative(n)} {
+			untimed := oracle.System{Network: network, View: view}.Untimed()
+			sides[s] = newTwofold(t, untimed.Network, untimed.View)
+		}
+		verdict, formula := refine(t.Context(), [2]*ta.System{sides[left].System(), sides[right].System()}, roomy.OrDefault())
+		bisimilar, known := oracle.Bisimilar(sides[left].regions, sides[right].regions)
+		if verdict == Undecided || !known {
+			continue
+		}
+		if tally[verdict.String()]++; verdict != verdictOf(bisimilar) {
+			t.Fatalf("refinement says %s\n%s\n%s", verdict, sides[left], sides[right])
+		} else if verdict == Different {
+			checkWitness(t, &Witness{Formula: formula}, sides)
+		}
+	}
+	tally.Require(t, 10, "bisimilar", "different")
+}
+
+// Breadth first takes millions of states for each of these.
+func TestLargeNetworksNeedFewStates(t *testing.T) {
+	t.Parallel()
+	trains, err := families.TrainGate(12, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	counters := func(limit int) string {
+		var templates, names []string
+		for p := range 12 {
+			names = append(names, fmt.Sprint("P", p))
+			templates = append(templates, fmt.Sprintf("P%d\nA -> A; ; v[%[1]d] < %d; c[%[1]d]!; v[%[1]d]++", p, limit+min(p, 1)*(40-limit)))
+		}
+		return rig.Sketch("int v[12]; broadcast chan c[12];", strings.Join(names, ", "), templates...)
+	}
+	for name, c := range map[string]struct {
+		a, b string
+		want Verdict
+	}{
+		"a deep difference": {counters(40), counters(39), Different},
+		"a redundant guard": {string(trains), strings.Replace(string(trains), "x &gt;= CROSS_MIN", "x &gt;= CROSS_MIN and x &gt; 1", 1), Bisimilar},
+	} {
+		a, b := rig.Load(t, c.a, ta.Reading{}), rig.Load(t, c.b, ta.Reading{})
+		rebased := ta.Model{Network: b.Network.Rebase(a.Network), Readings: b.Readings}
+		if r := Check(t.Context(), a.Model, rebased, roomy); r.Verdict != c.want || c.a == c.b {
+			t.Errorf("%s: %s (%v)", name, r.Verdict, r.Reason)
+		}
+	}
+}
