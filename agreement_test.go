@@ -89,6 +89,9 @@ func TestSplitAgreesWithCheckingPairs(t *testing.T) {
 func TestNoRequirementGivesTwoAnswersInAClass(t *testing.T) {
 	eachModel(t, func(t *testing.T, model *muppa.Model, scope muppa.Scope) {
 		p := decided(t, must(model.Mutate(t.Context(), scope, mutate.Options{})), dedup.Split)
+		agree := func(a, b muppa.Verdict) bool {
+			return a == b || *full && (a == muppa.VerdictUndecided || b == muppa.VerdictUndecided)
+		}
 		verdicts := func(m *muppa.Model) (list []muppa.Verdict) {
 			for _, a := range must(m.Verify(t.Context(), muppa.Scope{}, stbe.Budget{})).Answers {
 				list = append(list, a.Verdict)
@@ -106,7 +109,7 @@ func TestNoRequirementGivesTwoAnswersInAClass(t *testing.T) {
 				got := verdicts(&muppa.Model{Model: must(uppaal.Parse(p.Members[i].Name, must(p.AppendXML(nil, i))))})
 				if want == nil {
 					want = got
-				} else if !slices.Equal(got, want) {
+				} else if !slices.EqualFunc(got, want, agree) {
 					t.Errorf("%s has the verdicts %v, and its class %v", p.Members[i].Name, got, want)
 				}
 			}

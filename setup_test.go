@@ -13,7 +13,7 @@ import (
 	"muppa/stbe"
 )
 
-var full = flag.Bool("full", false, "check all the published data, which takes minutes, and not a quick part")
+var full = flag.Bool("full", false, "check all the published data, which takes a quarter of an hour, and not a quick part")
 
 // published returns a path under the published data, which may be absent.
 func published(tb testing.TB, name string) string {
