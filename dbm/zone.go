@@ -123,6 +123,13 @@ func (z Zone) Intersect(o Zone) bool {
 	return true
 }
 
+// Hull makes z the least zone that also includes o.
+func (z Zone) Hull(o Zone) {
+	for k, b := range o.m {
+		z.m[k] = max(z.m[k], b)
+	}
+}
+
 // Includes reports whether every valuation of o is in z.
 func (z Zone) Includes(o Zone) bool {
 	inner := o.m[:len(z.m)]

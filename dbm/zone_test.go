@@ -216,6 +216,23 @@ func TestTwoZones(t *testing.T) {
 	})
 }
 
+func TestHullsAndOutlines(t *testing.T) {
+	eachTrial(t, func(t *trial) {
+		a, b := t.zone(), t.zone()
+		hull := t.Clone(a)
+		hull.Hull(b)
+		t.requireCanonical("Hull", hull)
+		if t.somewhere(func(p point) bool { return (p.in(a) || p.in(b)) && !p.in(hull) }) {
+			t.Error("the hull misses a point")
+		}
+		for _, outer := range [...]Zone{hull, b} {
+			if o, inner := outer.Outline(), a.Outline(); outer.Includes(a) && !o.MayInclude(&inner) {
+				t.Error("the outlines rule out an inclusion that holds")
+			}
+		}
+	})
+}
+
 func TestUnions(t *testing.T) {
 	eachTrial(t, func(t *trial) {
 		u, o, z := t.union(3), t.union(3), t.zone()

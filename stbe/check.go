@@ -88,6 +88,7 @@ func (c *Checker) Check(ctx context.Context, a, b ta.Model, budget Budget) Resul
 	total := Result{Verdict: Bisimilar}
 	for reading := range a.Readings {
 		c.trim(budget)
+		c.evaluator.memory = budget.Memory
 		r := c.compare(ctx, c.system(a, reading), c.system(b, reading), budget)
 		total.States += r.States
 		switch r.Verdict {

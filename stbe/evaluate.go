@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"muppa/dbm"
+	"muppa/internal/explore"
 	"muppa/ta"
 )
 
@@ -48,6 +49,8 @@ type evaluator struct {
 	footprint *ta.Footprint
 	detailed  bool
 	steps     int // that are left
+	unpolled  int
+	memory    int // bytes that the system may take
 	err       error
 
 	clocks   []dbm.Time // a stack of valuations
@@ -97,10 +100,21 @@ func (e *evaluator) copyOf(p ta.Point) ta.Point {
 func (e *evaluator) spend() bool {
 	if e.steps--; e.steps < 0 {
 		e.err = ErrStates
-	} else if e.steps%4096 == 0 && e.err == nil {
-		e.err = context.Cause(e.ctx)
+	} else if e.unpolled++; e.unpolled > pollEvery && e.err == nil {
+		if e.unpolled, e.err = 0, context.Cause(e.ctx); e.err == nil && e.system.TotalBytes() > cmp.Or(e.memory, explore.DefaultMemory) {
+			e.err = ErrMemory
+		}
 	}
 	return e.err == nil
+}
+
+// pollEvery is the steps and moves between two looks at the context and the memory.
+const pollEvery = 4096
+
+func (e *evaluator) moves(p ta.Point) []ta.Move {
+	moves := p.State.Moves()
+	e.unpolled += len(moves)
+	return moves
 }
 
 func (e *evaluator) eval(f *Formula, p ta.Point) Answer {
@@ -169,7 +183,7 @@ func (e *evaluator) can(f *Formula, p ta.Point) Answer {
 		e.footprint.Ask(p.State, f.Action)
 	}
 	var result Answer
-	moves, set, top, branches := p.State.Moves(), len(e.digests), len(e.clocks), e.branches
+	moves, set, top, branches := e.moves(p), len(e.digests), len(e.clocks), e.branches
 	matches := func(m *ta.Move) bool { return m.Action == f.Action && p.Enables(m) }
 	for i := 0; i < len(moves) && (e.detailed || !result.Holds); i++ {
 		if !matches(&moves[i]) {
@@ -205,7 +219,7 @@ func (e *evaluator) probe(p ta.Point) uint64 {
 	if e.footprint != nil {
 		e.footprint.AskAll(p.State)
 	}
-	set, moves := len(e.digests), p.State.Moves()
+	set, moves := len(e.digests), e.moves(p)
 	for i := range moves {
 		if m := &moves[i]; p.Enables(m) {
 			e.digests = append(e.digests, digestOf(m.Action))

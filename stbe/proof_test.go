@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"muppa/internal/explore"
 	"muppa/internal/families"
 	"muppa/internal/oracle"
 	"muppa/internal/oracle/rig"
@@ -24,6 +25,9 @@ func proofs(t *testing.T, c *Checker, a, b ta.Model) (found []string) {
 	}
 	if c.unnoticed(t.Context(), systems, d, roomy.OrDefault(), roomy.States) {
 		found = append(found, "unnoticed")
+	}
+	if c.surveyOf(systems[left].Origin(), explore.Convex).proves(t.Context(), &c.systems, systems, d, roomy.OrDefault(), roomy.States) {
+		found = append(found, "unnoticed in hulls")
 	}
 	return found
 }
@@ -55,7 +59,7 @@ func TestProofsHoldForEveryMutant(t *testing.T) {
 			others = append(others, m)
 		}
 	}
-	tally.Require(t, 100, "isolated", "unnoticed")
+	tally.Require(t, 100, "isolated", "unnoticed", "unnoticed in hulls")
 }
 
 func TestWhatIsolationMayForget(t *testing.T) {

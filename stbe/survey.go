@@ -15,26 +15,28 @@ import (
 type survey struct {
 	network   *ta.Network
 	reading   *ta.Reading
+	widening  explore.Widening
 	reach     *explore.Reach // nil before the start, and once it is let go of
 	places    map[ta.Place]bool
 	allowance int // states; it grows with what checks spend, so it never costs much more than they do
 	whole     bool
+	crowded   bool // see [explore.Graph.Crowded]
 	hopeless  bool // it does not fit in the memory
 
 	zones  dbm.Arena
 	guards [2][]dbm.Constraint
 }
 
-// maxSurveys covers the two readings of a pool.
-const maxSurveys = 2
+// maxSurveys covers both widenings for the two readings of a pool.
+const maxSurveys = 4
 
-func (c *Checker) surveyOf(origin *ta.System) *survey {
+func (c *Checker) surveyOf(origin *ta.System, w explore.Widening) *survey {
 	for _, s := range c.surveys {
-		if s.network == origin.Network() && s.reading.Equal(origin.Reading()) {
+		if s.network == origin.Network() && s.reading.Equal(origin.Reading()) && s.widening == w {
 			return s
 		}
 	}
-	s := &survey{network: origin.Network(), reading: origin.Reading(), places: map[ta.Place]bool{}}
+	s := &survey{network: origin.Network(), reading: origin.Reading(), widening: w, places: map[ta.Place]bool{}}
 	c.surveys = append(c.surveys[max(0, len(c.surveys)+1-maxSurveys):], s)
 	return s
 }
@@ -52,7 +54,16 @@ func (c *Checker) surveyBytes() (n int) {
 // get to. The origin is explored by as many more states as the budget has, up to a limit.
 func (c *Checker) unnoticed(ctx context.Context, systems [2]*ta.System, d *ta.Difference, budget Budget, limit int) bool {
 	origin := systems[left].Origin()
-	s := c.surveyOf(origin)
+	exact := c.surveyOf(origin, explore.Unobserved)
+	if exact.proves(ctx, &c.systems, systems, d, budget, limit) {
+		return true
+	}
+	budget.Memory /= 4
+	return exact.crowded && !exact.whole && c.surveyOf(origin, explore.Convex).proves(ctx, &c.systems, systems, d, budget, limit)
+}
+
+func (s *survey) proves(ctx context.Context, cache *ta.Cache, systems [2]*ta.System, d *ta.Difference, budget Budget, limit int) bool {
+	origin := systems[left].Origin()
 	if s.reach != nil && s.reach.System != origin {
 		s.reach = nil
 	}
@@ -63,7 +74,7 @@ func (c *Checker) unnoticed(ctx context.Context, systems [2]*ta.System, d *ta.Di
 	}
 	s.allowance = max(s.allowance, min(s.allowance+budget.States, limit))
 	return s.extend(ctx, origin, Budget{States: s.allowance, Memory: budget.Memory}) &&
-		(outOfReach() || s.hides(ctx, &c.systems, systems[left].Network()) && s.hides(ctx, &c.systems, systems[right].Network()))
+		(outOfReach() || s.hides(ctx, cache, systems[left].Network()) && s.hides(ctx, cache, systems[right].Network()))
 }
 
 // extend explores further, and reports whether the graph is whole.
@@ -72,7 +83,7 @@ func (s *survey) extend(ctx context.Context, origin *ta.System, budget Budget) b
 		return false
 	}
 	if s.reach == nil {
-		s.reach = explore.NewReach(ctx, origin, nil, explore.Unobserved, budget)
+		s.reach = explore.NewReach(ctx, origin, nil, s.widening, budget)
 	}
 	s.reach.Resume(ctx, budget)
 	err := s.reach.Run(func(z *explore.Zone[explore.Situation]) {
@@ -81,6 +92,7 @@ func (s *survey) extend(ctx context.Context, origin *ta.System, budget Budget) b
 			s.places[ta.Place{Process: p, Location: st.Location(p)}] = true
 		}
 	})
+	s.crowded = s.reach.Crowded()
 	if s.whole = s.whole || err == nil && s.reach.Root != nil; s.reach.Broken() {
 		s.reach, s.hopeless = nil, errors.Is(err, ErrMemory)
 	}

@@ -13,6 +13,13 @@ import (
 // multiply.
 const MaxMoves = 1 << 16
 
+// Nothing can interrupt the work on one state, so it is bounded to about a second:
+// the cells of its successors together, and the steps that sort out their guards.
+const (
+	maxSuccessorCells = 1 << 24
+	maxGuardWork      = 1 << 29
+)
+
 // An offer is an edge whose guard holds as far as the variables tell.
 type offer struct {
 	process   ProcessID
@@ -32,6 +39,7 @@ type scratch struct {
 	guards    []dbm.Constraint // of the offers
 	parts     []*offer         // of the step being put together
 	steps     int              // how many have been
+	work      int              // on guards
 	guard     []dbm.Constraint
 	invariant []dbm.Constraint
 	resets    []Reset
@@ -43,10 +51,10 @@ type scratch struct {
 }
 
 func (s *System) expand(st *State) []Move {
-	s.moves, s.levels, s.steps = s.moves[:0], s.levels[:0], 0
+	s.moves, s.levels, s.steps, s.work = s.moves[:0], s.levels[:0], 0, 0
 	s.load(st)
 	s.collectOffers(st, false)
-	for i := range s.offers {
+	for i := 0; i < len(s.offers) && s.err == nil; i++ {
 		o := &s.offers[i]
 		s.parts = append(s.parts[:0], o)
 		switch {
@@ -56,7 +64,8 @@ func (s *System) expand(st *State) []Move {
 		case o.channel.Broadcast:
 			s.broadcast(st, 0, nil)
 		default:
-			for j := range s.offers {
+			s.charge(len(s.offers))
+			for j := 0; j < len(s.offers) && s.err == nil; j++ {
 				if s.offers[j].receives(o) {
 					s.parts = append(s.parts[:1], &s.offers[j])
 					s.fire(st, nil)
@@ -128,6 +137,7 @@ func (s *System) urgentSync(st *State) bool {
 // edges is enabled; absent holds those constraints so far.
 func (s *System) broadcast(st *State, next int, absent []dbm.Constraint) {
 	sender := s.parts[0]
+	s.charge(len(s.offers) - next)
 	for next < len(s.offers) && !s.offers[next].receives(sender) {
 		next++
 	}
@@ -173,6 +183,8 @@ func (s *System) partsGuard(more []dbm.Constraint) []dbm.Constraint {
 func (s *System) fire(st *State, absent []dbm.Constraint) {
 	if s.steps++; s.steps > MaxMoves {
 		s.tooManyMoves()
+	} else if s.steps*len(st.Cells()) > maxSuccessorCells {
+		s.reach(fmt.Sprintf("the successors of one state have more than %d variables and locations in all", maxSuccessorCells))
 	}
 	if s.err != nil || st.committed && !slices.ContainsFunc(s.parts, func(o *offer) bool { return o.committed }) {
 		return
@@ -204,7 +216,20 @@ func (s *System) fire(st *State, absent []dbm.Constraint) {
 }
 
 func (s *System) tooManyMoves() {
-	s.err = fmt.Errorf("%w: one state has more than %d ways to synchronise", ErrLimit, MaxMoves)
+	s.reach(fmt.Sprintf("one state has more than %d ways to synchronise", MaxMoves))
+}
+
+func (s *System) charge(work int) {
+	if s.work += work; s.work > maxGuardWork && s.err == nil {
+		s.reach("the guards of one state combine in too many ways")
+	}
+}
+
+// reach records the first limit that is reached.
+func (s *System) reach(limit string) {
+	if s.err == nil {
+		s.err = fmt.Errorf("%w: %s", ErrLimit, limit)
+	}
 }
 
 func (s *System) add(e Effect, target StateID, l level) {

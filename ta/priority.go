@@ -45,7 +45,8 @@ func (s *System) unblocked(st *State) []Move {
 	var moves []Move
 	for i, m := range s.moves {
 		guards := [][]dbm.Constraint{m.Guard}
-		for j := 0; j < len(s.moves) && len(guards) > 0; j++ {
+		s.charge(len(s.moves))
+		for j := 0; j < len(s.moves) && len(guards) > 0 && s.err == nil; j++ {
 			if s.levels[j].blocks(s.levels[i]) {
 				guards = s.without(st, nil, guards, s.moves[j].Guard)
 			}
@@ -82,6 +83,13 @@ func (s *System) without(st *State, given []dbm.Constraint, union [][]dbm.Constr
 
 // satisfiable reports whether all the constraints can hold at once in st.
 func (s *System) satisfiable(st *State, lists ...[]dbm.Constraint) bool {
+	work := 1 + len(st.Invariant)
+	for _, constraints := range lists {
+		work += len(constraints)
+	}
+	if s.charge(work * s.Clocks() * s.Clocks() / 2); s.err != nil {
+		return false
+	}
 	s.zones.Reset()
 	z := s.zones.Universe(s.Clocks())
 	for _, constraints := range lists {

@@ -173,9 +173,12 @@ func (s *System) load(st *State) {
 }
 
 func (s *System) run(e *expr.Expr) (int64, expr.Fault) {
+	if s.err != nil {
+		return 0, expr.TooLong
+	}
 	v, fault := s.machine.Run(e)
 	if fault == expr.TooLong {
-		s.err = fmt.Errorf("%w: a function call takes more than %d steps", ErrLimit, expr.MaxSteps)
+		s.reach(fmt.Sprintf("a function call takes more than %d steps", expr.MaxSteps))
 	}
 	return v, fault
 }

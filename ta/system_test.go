@@ -270,3 +270,26 @@ func TestTooManyMovesAreAnError(t *testing.T) {
 		t.Errorf("%d of a million moves, and the error %v", len(moves), s.Err())
 	}
 }
+
+// Nothing can interrupt an expansion, so each of these once hung or ran out of memory.
+func TestOneStateCannotTakeForEver(t *testing.T) {
+	const many = "j : int[0,60000]"
+	var receivers, names, clocks []string
+	for p := range 40 {
+		names, clocks = append(names, fmt.Sprint("R", p)), append(clocks, fmt.Sprint("x", p))
+		receivers = append(receivers, fmt.Sprintf("R%d\nA -> A; ; x%[1]d > 1; c?", p))
+	}
+	for name, xml := range map[string]string{
+		"pairs":      rig.Sketch("chan c; int v;", "P, Q", "P\nA -> A; "+many+"; j >= v; c!", "Q\nA -> A; "+many+"; j >= v; c?"),
+		"endless":    rig.Sketch("bool f(int[0,60000] j) { while (true) {} return true; }", "P", "P\nA -> A; "+many+"; f(j)"),
+		"successors": rig.Sketch("bool a[100000];", "P", "P\nA -> A; "+many+"; ; ; a[j] = true"),
+		"receivers": rig.Sketch("broadcast chan c; clock "+strings.Join(clocks, ", ")+";", "P, "+strings.Join(names, ", "),
+			append(receivers, "P\nA -> A; ; ; c!")...),
+	} {
+		s := rig.Load(t, xml, ta.Reading{}).System()
+		st, _ := s.Initial()
+		if st.Moves(); !errors.Is(s.Err(), ta.ErrLimit) {
+			t.Errorf("%s: %v", name, s.Err())
+		}
+	}
+}

@@ -78,10 +78,10 @@ func (b *bench) explored(what string, m measurement) int {
 }
 
 func (b *bench) verify() {
-	b.note("`muppa verify` with a query that always holds, and `tck-reach -a covreach`. The latter gets a family as its export, one flat process. The ratio is its time over muppa's.")
+	b.note("`muppa verify`, which also looks for a time-lock, and `tck-reach -a covreach`. The latter gets a family as its export, one flat process. The ratio is its time over muppa's.")
 	b.head("Model", "muppa", "Memory", "States", "tck-reach", "Of which exploring", "Memory", "States", "Ratio")
-	row := func(name, model, twin string) {
-		m := b.race(b.explore(model), b.tchecker("tck-reach", "-a", "covreach", twin))
+	row := func(name string, explore command, twin string) {
+		m := b.race(explore, b.tchecker("tck-reach", "-a", "covreach", twin))
 		states := strconv.Itoa(b.explored(name, m[0]))
 		exploring, _ := strconv.ParseFloat(m[1].statistic("RUNNING_TIME_SECONDS"), 64) // 0 if it gave none
 		b.row(name, m[0].time(), m[0].memory(), states, m[1].time(), duration(exploring), m[1].memory(), m[1].statistic("STORED_STATES"), m[1].over(m[0]))
@@ -92,13 +92,13 @@ func (b *bench) verify() {
 			names = append(names, pair[0])
 		}
 		for _, name := range slices.Compact(names) {
-			row(name, filepath.Join(b.data, "peer", name+".xml"), filepath.Join(b.data, "peer", name+".tck"))
+			row(name, b.muppa("verify", filepath.Join(b.data, "peer", name+".xml"), "--json"), filepath.Join(b.data, "peer", name+".tck"))
 		}
 	}
 	// tck-reach takes memory in the square of locations times clocks, so these are small.
 	for _, i := range []instance{{fischer, 5}, {trainGate, 4}, {csmacd, 5}} {
 		model := b.model(i, 1)
-		row(i.String(), model, b.export(model))
+		row(i.String(), b.explore(model), b.export(model))
 	}
 }
 

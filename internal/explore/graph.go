@@ -101,6 +101,7 @@ type Graph[T any] struct {
 	dims        slab.Pool[dbm.Clock]
 	waiting     [lanes]queue[*Zone[T]]
 	turn        Lane
+	convex      bool // a node has one zone, the hull of all that arrive
 	guided      bool
 	kept        dbm.Arena
 	passing     dbm.Arena // for one call of Follow
@@ -173,6 +174,10 @@ func (g *Graph[T]) Zones(yield func(*Zone[T]) bool) {
 	}
 }
 
+// Crowded reports whether the clocks, rather than the discrete states, make the graph
+// large, so that a [Convex] one would be much smaller.
+func (g *Graph[T]) Crowded() bool { return int(g.added) > 4*len(g.Nodes) }
+
 // ZoneIDs is one more than the largest ID of a zone.
 func (g *Graph[T]) ZoneIDs() int { return int(g.added) }
 
@@ -244,6 +249,9 @@ func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int32) *Zone[T] {
 	}
 	if n.Delays {
 		z.Up()
+	}
+	if g.convex && len(n.Zones) > 0 {
+		z.Hull(n.Zones[0].Zone)
 	}
 	z.Widen(n.Limits)
 	z.Constrain(n.Invariant...)

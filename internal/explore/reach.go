@@ -59,6 +59,7 @@ func NewReach(ctx context.Context, system *ta.System, monitor Monitor, widening 
 	r := &Reach{System: system, monitor: monitor, widening: widening}
 	r.limits, r.dims = make([]dbm.Limits, r.Clocks()), make(Dims, r.Clocks())
 	r.Reset(ctx, budget, system.TotalBytes)
+	r.convex = widening == Convex
 	if initial, legal := system.Initial(); legal {
 		r.Start(r.node(initial, 0))
 	}

@@ -15,6 +15,8 @@ const (
 	Usual
 	// Unobserved keeps what decides which guards can hold.
 	Unobserved
+	// Convex keeps no more of that than one zone for each node can hold.
+	Convex
 )
 
 // observes reports whether the limits should count the observations of clocks.

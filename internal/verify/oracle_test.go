@@ -103,6 +103,29 @@ func (q question) requirePossible(t *testing.T, run *verify.Run) {
 	}
 }
 
+func TestEveryWideningGivesTheSameAnswers(t *testing.T) {
+	t.Parallel()
+	tally := rig.Tally{}
+	for g := range rig.Generators(t, 150) {
+		q := randomQuestion(t, g)
+		verdicts := func(out verify.Outcome) (list []verify.Verdict) {
+			for _, r := range append(out.Results, out.TimeLock) {
+				list = append(list, r.Verdict)
+			}
+			return list
+		}
+		want := verdicts(q.check(t, verify.Options{TimeLock: true}, q.texts...))
+		for w := explore.Symmetric; w <= explore.Convex; w++ {
+			system, requirements := prepare(t, q.Subject, q.texts...)
+			if got := verdicts(verify.CheckOn(t.Context(), system, requirements, w)); !slices.Equal(got, want) {
+				t.Fatalf("widening %d: %v, want %v for %q and time-locks\n%s", w, got, want, q.texts, q)
+			}
+		}
+		tally[want[0].String()]++
+	}
+	tally.Require(t, 20, "holds", "violated")
+}
+
 func TestTimeLocksAgreeWithRegions(t *testing.T) {
 	t.Parallel()
 	tally := rig.Tally{}

@@ -21,7 +21,7 @@ func (c *checker) timeLock() Result {
 	if r := c.search(lockGoal(c.lockedDead), Violated, Holds); r.Verdict != Holds {
 		return r
 	}
-	c.Renew(0)
+	c.Renew(c.patience)
 	p := newProgress(c)
 	if sure := p.sure(); slices.Contains(sure, false) {
 		c.set.Reset(&c.Graph)

@@ -12,7 +12,6 @@ import (
 	"math"
 	"slices"
 
-	"muppa/dbm"
 	"muppa/internal/cdl"
 	"muppa/internal/explore"
 	"muppa/ta"
@@ -90,130 +89,86 @@ type Options struct {
 	TimeLock bool
 }
 
-type (
-	node = explore.Node[explore.Situation]
-	zone = explore.Zone[explore.Situation]
-	edge = explore.Edge[explore.Situation]
-)
-
-type checker struct {
-	*explore.Reach
-	monitor    *monitor
-	incomplete error // why the graph is not whole
-	patience   int   // the work that one backward pass may take; 0 for the whole budget
-	guard      []dbm.Constraint
-	early      []Result // what a part of the graph has shown
-	set        explore.Leading[explore.Situation]
-}
-
 // Check answers the requirements. A system with no legal initial state aborts.
 //
-// It begins with the smallest graph. The states that widening makes up there can
-// keep a backward pass busy for long, and what they hold up goes on to a finer graph.
+// It begins with a small graph. The states that widening makes up there can keep a
+// backward pass busy for long, and what they hold up goes on to a finer graph.
 func Check(ctx context.Context, system *ta.System, requirements []Requirement, o Options) Outcome {
-	out := Outcome{Results: make([]Result, len(requirements))}
+	j := job{ctx, system, requirements, o.Budget, Outcome{Results: make([]Result, len(requirements))}}
 	if !o.TimeLock {
-		out.TimeLock.Verdict = Skipped
+		j.TimeLock.Verdict = Skipped
 	}
 	ladder := []explore.Widening{explore.Unobserved, explore.Usual, explore.Symmetric}
 	if !slices.ContainsFunc(system.Reading().Observations, func(o ta.Observation) bool { return o.Cases != nil }) {
 		ladder = slices.Delete(ladder, 1, 2)
 	}
 	for i, widening := range ladder {
-		var open []Requirement
-		for k, r := range requirements {
-			if out.Results[k].open() {
-				open = append(open, r)
-			}
-		}
-		c := newChecker(ctx, newMonitor(system, open, false), widening, o.Budget)
-		if c.explore(requirements, &out); i < len(ladder)-1 && c.incomplete == nil {
-			c.bePatient()
-		}
-		c.fill(requirements, &out)
-		if len(c.monitor.watched) > 0 && len(open) > 1 && (errors.Is(c.incomplete, explore.ErrStates) || errors.Is(c.incomplete, explore.ErrMemory)) {
-			retryApart(ctx, system, requirements, o.Budget, out.Results)
-		}
-		if errors.Is(out.TimeLock.Reason, errNeedsStopwatch) {
-			timed := newChecker(ctx, newMonitor(system, nil, true), widening, o.Budget)
-			timed.explore(nil, &out)
-			out.TimeLock = timed.timeLock()
-		}
-		if c.incomplete != nil || !slices.ContainsFunc(out.Results, Result.open) && !out.TimeLock.open() {
+		if whole := j.try(widening, i == len(ladder)-1); !whole || j.done() {
 			break
 		}
 	}
-	return out
+	return j.Outcome
+}
+
+// A job is one call of [Check].
+type job struct {
+	ctx          context.Context
+	system       *ta.System
+	requirements []Requirement
+	budget       explore.Budget
+	Outcome
 }
 
 func (r Result) open() bool { return r.Verdict == Undecided }
 
-func newChecker(ctx context.Context, m *monitor, w explore.Widening, budget explore.Budget) *checker {
-	if m.Clocks() == 0 {
-		return &checker{Reach: explore.NewReach(ctx, m.system, nil, w, budget), monitor: m}
-	}
-	return &checker{Reach: explore.NewReach(ctx, m.system, m, w, budget), monitor: m}
-}
+func (j *job) done() bool { return !slices.ContainsFunc(j.Results, Result.open) && !j.TimeLock.open() }
 
-// bePatient bounds each backward pass in proportion to the forward one.
-func (c *checker) bePatient() {
-	const passes, least = 20, 1 << 24
-	c.patience = passes*c.Work() + least
+func (j *job) newChecker(watched []Requirement, stopwatch bool, w explore.Widening) *checker {
+	m := newMonitor(j.system, watched, stopwatch)
+	if m.Clocks() == 0 {
+		return &checker{Reach: explore.NewReach(j.ctx, j.system, nil, w, j.budget), monitor: m}
+	}
+	return &checker{Reach: explore.NewReach(j.ctx, j.system, m, w, j.budget), monitor: m}
 }
 
 // earlyStates is where a graph is large enough that it may never be whole.
 const earlyStates = 100_000
 
-// explore builds the graph. On the way it notes the answers that a part of it shows,
-// in case the time runs out.
-func (c *checker) explore(requirements []Requirement, out *Outcome) {
+// try answers what one graph can, and reports whether that is whole.
+func (j *job) try(w explore.Widening, last bool) (whole bool) {
+	var open []Requirement
+	for i, r := range j.requirements {
+		if j.Results[i].open() {
+			open = append(open, r)
+		}
+	}
+	c := j.newChecker(open, false, w)
+	defer func() { j.States += c.ZoneIDs() }()
 	c.PauseAt(earlyStates)
-	if c.incomplete = c.Run(nil); c.incomplete != nil && !c.Broken() && c.System.Err() == nil {
-		forward, early := c.Meter, Outcome{Results: slices.Clone(out.Results), TimeLock: Result{Verdict: Skipped}}
-		c.patience = c.Work() / 4
-		c.fill(requirements, &early)
-		c.set.Reset(&c.Graph)
-		c.Meter, c.patience, c.early = forward, 0, early.Results
+	if c.incomplete = c.Run(nil); c.incomplete != nil && !c.Broken() && j.system.Err() == nil && w != explore.Convex {
+		if c.Crowded() && w == explore.Unobserved && j.try(explore.Convex, false) && j.done() {
+			return true
+		}
+		c.lookAround(j.requirements, j.Results)
 		c.PauseAt(math.MaxInt)
 		c.incomplete = c.Run(nil)
 	}
-	out.States += c.States()
-}
-
-// fill answers what is still open.
-func (c *checker) fill(requirements []Requirement, out *Outcome) {
-	abort := Result{Verdict: Error, Run: &Run{End: "the initial state breaks an invariant"}}
-	if c.Root != nil {
-		abort = c.search(abortGoal(), Error, Holds)
+	if c.incomplete != nil && w == explore.Convex {
+		return false
+	} else if c.incomplete == nil && !last {
+		const passes, least = 20, 1 << 24
+		c.patience = passes*c.Work() + least
 	}
-	for i := range requirements {
-		r := &out.Results[i]
-		if !r.open() {
-			continue
-		}
-		if *r = abort; !c.preempts(abort) {
-			*r = c.answer(&requirements[i])
-		}
-		if r.open() && c.incomplete != nil && c.early != nil && !c.early[i].open() {
-			*r = c.early[i]
-		}
+	c.fill(j.requirements, &j.Outcome)
+	if len(c.monitor.watched) > 0 && len(open) > 1 && (errors.Is(c.incomplete, explore.ErrStates) || errors.Is(c.incomplete, explore.ErrMemory)) {
+		retryApart(j.ctx, j.system, j.requirements, j.budget, j.Results)
 	}
-	switch {
-	case !out.TimeLock.open():
-	case abort.Verdict == Error:
-		out.TimeLock = Result{Verdict: Skipped}
-	case c.preempts(abort):
-		out.TimeLock = abort
-	default:
-		out.TimeLock = c.timeLock()
+	if errors.Is(j.TimeLock.Reason, errNeedsStopwatch) {
+		timed := j.newChecker(nil, true, w)
+		timed.incomplete, timed.patience = timed.Run(nil), c.patience
+		j.TimeLock = timed.timeLock()
 	}
-}
-
-// preempts reports whether the search for a fault leaves nothing else to say. A
-// graph that is not whole proves only what a run shows, and that run is worth
-// having even though a fault may lie in the rest.
-func (c *checker) preempts(fault Result) bool {
-	return fault.Verdict == Error || fault.Verdict == Undecided && c.incomplete == nil
+	return c.incomplete == nil
 }
 
 // retryApart gives each observer a graph of its own, and the queries one with none,
@@ -238,30 +193,5 @@ func retryApart(ctx context.Context, system *ta.System, requirements []Requireme
 	}
 	if queries != nil {
 		retry(queries)
-	}
-}
-
-func (c *checker) answer(r *Requirement) Result {
-	for _, f := range [...]*ta.Formula{r.P, r.Q} {
-		if f == nil || !c.mayFault() {
-			continue
-		}
-		if fault := c.search(c.faultGoal(f), Error, Holds); c.preempts(fault) {
-			return fault
-		}
-	}
-	switch r.Kind {
-	case Possibly:
-		return c.search(c.formulaGoal(r.P, "the condition holds here"), Holds, Violated)
-	case Invariantly:
-		return c.search(c.formulaGoal(r.P.Negation(), "the condition fails here"), Violated, Holds)
-	case PotentiallyAlways:
-		return c.lasting(nil, r.P, "the condition holds", Holds, Violated)
-	case Eventually:
-		return c.lasting(nil, r.P.Negation(), "the condition fails", Violated, Holds)
-	case LeadsTo:
-		return c.lasting(r.P, r.Q.Negation(), "the right side fails", Violated, Holds)
-	default:
-		return c.search(c.rejectGoal(r.Observer), Violated, Holds)
 	}
 }
