@@ -86,10 +86,13 @@ func (c *comparison) within(states int) Budget {
 func (c *Checker) alikeInIsolation(ctx context.Context, d *ta.Difference, budget Budget) bool {
 	const states = 20_000
 	budget.States = min(budget.States, states)
-	for a, b := range d.Isolated {
-		if c.aside.start(ctx, [2]*ta.System{a, b}, budget); c.aside.play() != Bisimilar || a.Err() != nil || b.Err() != nil {
-			return false
+	alike := func(withFlags bool) bool {
+		for a, b := range d.Isolated(withFlags) {
+			if c.aside.start(ctx, [2]*ta.System{a, b}, budget); c.aside.play() != Bisimilar || a.Err() != nil || b.Err() != nil {
+				return false
+			}
 		}
+		return true
 	}
-	return true
+	return alike(false) || alike(true)
 }

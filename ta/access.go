@@ -26,12 +26,13 @@ func (u *user) add(p user) {
 // only reports whether no process but p does it.
 func (u user) only(p ProcessID) bool { return u == nobody || u == user(p) }
 
-// access says which processes use each clock and channel. A clock that is set
+// access says which processes use each clock, channel and flag. A clock that is set
 // otherwise than by a plain reset counts as set by several.
 type access struct {
 	setter, reader []user
 	offers         map[half]offers
 	fragile        bool // some invariant may fault
+	flags          flags
 	seen           map[*expr.Func]bool
 }
 
@@ -53,6 +54,7 @@ func (sp *space) originAccess() *access {
 	}
 	none := slices.Repeat([]user{nobody}, sp.base.Clocks())
 	a := &access{setter: none, reader: slices.Clone(none), offers: map[half]offers{}, seen: map[*expr.Func]bool{}}
+	a.flags = flags{map[setting]user{}, make([]bool, len(sp.base.net.Variables))}
 	for _, p := range sp.running {
 		for _, l := range sp.base.net.processes[p].Locations {
 			a.add(p, l)
@@ -67,7 +69,7 @@ func (sp *space) originAccess() *access {
 
 // with returns the access after adding the patches of some networks.
 func (a *access) with(networks ...*Network) *access {
-	a = &access{slices.Clone(a.setter), slices.Clone(a.reader), maps.Clone(a.offers), a.fragile, maps.Clone(a.seen)}
+	a = &access{slices.Clone(a.setter), slices.Clone(a.reader), maps.Clone(a.offers), a.fragile, a.flags.clone(), maps.Clone(a.seen)}
 	for _, n := range networks {
 		for _, p := range n.patches {
 			a.add(p.Place.Process, p.Location)
@@ -84,6 +86,8 @@ func (a *access) add(p ProcessID, l *Location) {
 		for _, statement := range statementsOf(e.Update) {
 			if r, ok := plainReset(statement); ok {
 				a.setter[r.Clock].add(user(p))
+			} else if s, ok := plainSetting(statement); ok {
+				a.flags.add(p, s)
 			} else {
 				statement.Walk(a.setIn)
 			}
@@ -139,7 +143,7 @@ func (a *access) read(by user, c Condition) {
 }
 
 func (a *access) setIn(e *expr.Expr) {
-	switch {
+	switch a.flags.change(e); {
 	case e.Op == expr.Call && !a.seen[e.Func]:
 		a.seen[e.Func] = true
 		e.Func.Body.Walk(a.setIn)
@@ -179,11 +183,10 @@ func mayFault(code *expr.Expr) (may bool) {
 	code.Walk(func(e *expr.Expr) {
 		switch e.Op {
 		case expr.Const, expr.Var, expr.Not, expr.And, expr.Or, expr.Cond, expr.Less, expr.LessEq, expr.Eq, expr.NotEq, expr.Block:
-		case expr.Store:
-			may = may || !e.B.IsConst() || !e.Range.Contains(e.B.K)
 		default:
-			_, plain := plainReset(e)
-			may = may || !plain
+			_, reset := plainReset(e)
+			_, sets := plainSetting(e)
+			may = may || !reset && !sets
 		}
 	})
 	return may

@@ -22,7 +22,7 @@ func alike(t *testing.T, d *ta.Difference) bool {
 	model := func(s *ta.System) ta.Model {
 		return ta.Model{Network: s.Network(), Readings: []*ta.Reading{s.Reading()}}
 	}
-	for a, b := range d.Isolated {
+	for a, b := range d.Isolated(true) {
 		if stbe.Check(t.Context(), model(a), model(b), stbe.Budget{States: 20_000}).Verdict != stbe.Bisimilar {
 			return false
 		}

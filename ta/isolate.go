@@ -1,6 +1,7 @@
 package ta
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"unique"
@@ -11,29 +12,36 @@ import (
 // Isolates reports whether [Difference.Isolated] leaves anything out.
 func (d *Difference) Isolates() bool { return len(d.a.running) > 1 || len(d.a.net.Variables) > 0 }
 
-// Isolated yields the two versions of each edited process as plain timed automata
-// that run alone. If all these pairs are bisimilar, so are the systems, however
-// large they are; otherwise nothing follows.
+// Isolated yields the two versions of each edited process as automata that run
+// alone. If all these pairs are bisimilar, so are the systems, however large they
+// are; otherwise nothing follows.
 //
-// An isolated process keeps the clocks that only it sets, and those by plain
-// resets. All else that it does to the network or asks of it becomes part of its
-// actions, so related locations offer their partners the same at the same times.
-func (d *Difference) Isolated(yield func(a, b *System) bool) {
-	uses := d.a.originAccess().with(d.a.net, d.b.net)
-	for _, p := range d.a.running {
-		edited := func(q patch) bool { return q.Place.Process == p }
-		if !slices.ContainsFunc(d.a.net.patches, edited) && !slices.ContainsFunc(d.b.net.patches, edited) {
-			continue
-		}
-		i := isolation{
-			access: uses, process: p, reading: d.a.reading, layout: &Layout{Clocks: d.a.net.Clocks},
-			symbols: map[symbolKey][]symbol{}, labels: map[*Label]isolatedLabel{},
-		}
-		i.findPrivate(d.a.net, d.b.net)
-		var cache Cache
-		a, alone := i.network(d.a.net), &Reading{Open: true}
-		if !yield(cache.System(a, alone), cache.System(i.network(d.b.net).Rebase(a), alone)) {
-			return
+// An isolated process keeps the clocks that only it sets, and those by plain resets.
+// With withFlags it also keeps some variables that are only set to constants, and
+// what others can do to them may happen at any time. All else that it does to the
+// network or asks of it becomes part of its actions, so related locations offer
+// their partners the same at the same times.
+func (d *Difference) Isolated(withFlags bool) iter.Seq2[*System, *System] {
+	return func(yield func(a, b *System) bool) {
+		uses := d.a.originAccess().with(d.a.net, d.b.net)
+		for _, p := range d.a.running {
+			edited := func(q patch) bool { return q.Place.Process == p }
+			if !slices.ContainsFunc(d.a.net.patches, edited) && !slices.ContainsFunc(d.b.net.patches, edited) {
+				continue
+			}
+			i := isolation{
+				access: uses, process: p, reading: d.a.reading, layout: &Layout{Clocks: d.a.net.Clocks},
+				symbols: map[symbolKey][]symbol{}, labels: map[*Label]isolatedLabel{},
+			}
+			both := slices.Concat(d.a.net.locations(p), d.b.net.locations(p))
+			if i.findPrivate(both); withFlags {
+				i.keepFlags(d.a.net.Variables, both)
+			}
+			var cache Cache
+			a, alone := i.network(d.a.net), &Reading{Open: true}
+			if !yield(cache.System(a, alone), cache.System(i.network(d.b.net).Rebase(a), alone)) {
+				return
+			}
 		}
 	}
 }
@@ -46,6 +54,8 @@ type isolation struct {
 	public  []bool // clocks that something reads besides the constraints that are kept
 	symbols map[symbolKey][]symbol
 	count   int
+	kept    map[int64]bool // flags
+	others  []*Label       // what other processes can do to them
 	labels  map[*Label]isolatedLabel
 }
 
@@ -71,6 +81,7 @@ const (
 	offering      // an edge whose guard holds, whatever its target's invariant says
 	testing       // a guard can fault where the clock constraints before the test hold
 	indexing      // and so can the choice of a channel
+	meddling      // another process sets a flag
 	staying       // in a location
 )
 
@@ -103,6 +114,23 @@ func (i *isolation) keeps(t Term) bool {
 	return fixed && i.setter[c.I].only(i.process) && i.setter[c.J].only(i.process)
 }
 
+func (i *isolation) keepFlags(variables []Variable, locations []*Location) {
+	if i.kept = i.flags.readBy(locations); len(i.kept) > 0 {
+		i.layout.Variables = variables
+	}
+	for _, s := range i.flags.setByOthers(i.process, i.kept) {
+		store := &expr.Expr{Op: expr.Store, A: expr.Number(s.variable), B: expr.Number(s.value), Range: expr.AnyInt()}
+		i.others = append(i.others, &Label{Sync: i.action(symbolKey{role: meddling}, symbol{statements: []*expr.Expr{store}}), Update: store})
+	}
+}
+
+// keepsTest reports whether a term reads nothing but the flags that are kept.
+func (i *isolation) keepsTest(t Term) bool {
+	keeps := t.Bound == nil && t.When == nil && !mayFault(t.Test)
+	t.Test.Walk(func(e *expr.Expr) { keeps = keeps && (e.Op != expr.Var || i.kept[e.K]) })
+	return keeps
+}
+
 // splitInvariant keeps no term behind one that may fault, which would hide it.
 func (i *isolation) splitInvariant(c Condition) (kept, hidden Condition) {
 	for _, t := range c {
@@ -116,19 +144,21 @@ func (i *isolation) splitInvariant(c Condition) (kept, hidden Condition) {
 }
 
 // findPrivate finds the clocks whose resets nothing outside can notice.
-func (i *isolation) findPrivate(networks ...*Network) {
+func (i *isolation) findPrivate(locations []*Location) {
 	i.public = make([]bool, len(i.reader))
 	for x, reader := range i.reader {
 		i.public[x] = !reader.only(i.process)
 	}
-	for _, n := range networks {
-		for _, l := range n.locations(i.process) {
-			_, hidden := i.splitInvariant(l.Invariant)
-			for _, e := range l.Edges {
-				hidden = append(hidden, slices.DeleteFunc(slices.Clone(e.Guard), i.keeps)...)
-			}
-			for _, t := range hidden {
-				i.public[t.I.First], i.public[t.J.First] = true, true
+	for _, l := range locations {
+		_, hidden := i.splitInvariant(l.Invariant)
+		for _, t := range hidden {
+			i.public[t.I.First], i.public[t.J.First] = true, true
+		}
+		for _, e := range l.Edges {
+			for _, t := range e.Guard {
+				if !i.keeps(t) {
+					i.public[t.I.First], i.public[t.J.First] = true, true
+				}
 			}
 		}
 	}
@@ -156,6 +186,9 @@ func (i *isolation) network(n *Network) *Network {
 			key.name = l.Name
 		}
 		edges := []Edge{{sink, &Label{Sync: i.action(key, symbol{terms: hidden})}}}
+		for _, other := range i.others {
+			edges = append(edges, Edge{1 + LocationID(id), other})
+		}
 		for _, e := range l.Edges {
 			label := i.label(e.Label)
 			if label.taken != nil {
@@ -182,7 +215,7 @@ func (i *isolation) label(l *Label) isolatedLabel {
 		out.shown = append(out.shown, &Label{Guard: guard, Sync: i.action(symbolKey{role: r}, s)})
 	}
 	for _, t := range l.Guard {
-		if i.keeps(t) {
+		if i.keeps(t) || i.keepsTest(t) {
 			guard = append(guard, t)
 		} else if s.terms = append(s.terms, t); t.mayFault() {
 			show(testing)
@@ -201,13 +234,13 @@ func (i *isolation) label(l *Label) isolatedLabel {
 	return out
 }
 
-// splitUpdate returns the resets that are kept, and adds to s what others may notice.
+// splitUpdate returns the statements that are kept, and adds to s what others may notice.
 func (i *isolation) splitUpdate(update *expr.Expr, s *symbol) *expr.Expr {
 	resets := &expr.Expr{Op: expr.Block}
 	for _, statement := range statementsOf(update) {
 		r, plain := plainReset(statement)
 		kept := plain && i.setter[r.Clock].only(i.process)
-		if kept {
+		if set, ok := plainSetting(statement); kept || ok && i.kept[set.variable] {
 			resets.List = append(resets.List, statement)
 		}
 		if !kept || i.public[r.Clock] {

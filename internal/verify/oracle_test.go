@@ -169,7 +169,7 @@ func TestSmallBudgetsNeverChangeAVerdict(t *testing.T) {
 				tally[r.Verdict.String()]++
 				ranOut := errors.Is(r.Reason, explore.ErrStates) || errors.Is(r.Reason, explore.ErrMemory)
 				// A run that is found before the budget ends stands, even if a fault lies beyond.
-				beforeFault := r.Run != nil && want[i].Verdict == verify.Error
+				beforeFault := r.Run != nil && (want[i].Verdict == verify.Error || want[i].Verdict == verify.Skipped)
 				if r.Verdict != want[i].Verdict && (r.Verdict != verify.Undecided || !ranOut) && !beforeFault {
 					t.Fatalf("%s with %+v: %s (%v), want %s\n%s", names[i], budget, r.Verdict, r.Reason, want[i].Verdict, q)
 				}
