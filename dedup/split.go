@@ -34,6 +34,7 @@ type member struct {
 	block    *block
 	standing standing
 	tries    int // undecided checks in this round
+	failedAt int // the most states that have not sufficed against this representative
 }
 
 // maxTries is how many representatives a member may fail against in one round.
@@ -113,7 +114,7 @@ func (sp *splitter) newBlock(models []int) {
 	b := &block{representative: models[first]}
 	for _, i := range models {
 		m := &sp.state[i]
-		if m.block = b; i == b.representative {
+		if m.block, m.failedAt = b, 0; i == b.representative {
 			sp.resolve(i, nil)
 			continue
 		}
@@ -163,7 +164,7 @@ func (sp *splitter) next(ctx context.Context) (task, bool) {
 				sp.state[i].standing = checking
 				b.busy++
 				sp.busy++
-				return task{b, i, sp.budget()}, true
+				return task{b, i, sp.budget(sp.state[i])}, true
 			}
 			copy(sp.ready[1:], sp.ready[:k])
 			b.listed, sp.ready = false, sp.ready[1:]
@@ -178,7 +179,7 @@ func (sp *splitter) next(ctx context.Context) (task, bool) {
 
 // budget returns that of the next check. Unless the user has set one, it falls
 // with the square of what the round has wasted, which bounds all the waste.
-func (sp *splitter) budget() stbe.Budget {
+func (sp *splitter) budget(m member) stbe.Budget {
 	const (
 		patience = 2_000_000 // wasted states that bring the budget down to a quarter
 		least    = 500
@@ -186,7 +187,11 @@ func (sp *splitter) budget() stbe.Budget {
 	b := sp.Budget.Share(sp.Jobs)
 	if b.States = sp.states; sp.Budget.States <= 0 {
 		fall := 1 + float64(sp.wasted)/patience
-		b.States = max(least, int(float64(sp.states)/(fall*fall)))
+		// What has failed once would fail again, unless the survey of the base has got
+		// further meanwhile, and that takes few states to find out.
+		if b.States = max(least, int(float64(sp.states)/(fall*fall))); b.States < 2*m.failedAt {
+			b.States = least
+		}
 	}
 	return b
 }
@@ -210,7 +215,7 @@ func (sp *splitter) finish(t task, r stbe.Result) {
 		sp.resolve(t.member, nil)
 	default:
 		m.standing, sp.reasons[t.member] = stuck, r.Reason
-		m.tries++
+		m.tries, m.failedAt = m.tries+1, max(m.failedAt, t.budget.States)
 	}
 	if r.Verdict == stbe.Undecided {
 		sp.wasted += t.budget.States
