@@ -138,3 +138,14 @@ func TestWitnessesWithFineDelays(t *testing.T) {
 		})
 	}
 }
+
+// A witness this deep once overflowed the stack.
+func TestADifferenceTooDeepIsUndecided(t *testing.T) {
+	t.Parallel()
+	counter := func(limit int) ta.Model {
+		return rig.Load(t, rig.Sketch(fmt.Sprintf("int[0,%d] v;", limit), "P", "P\nA -> A; ; ; ; v++"), ta.Reading{}).Model
+	}
+	if r := Check(t.Context(), counter(maxDepth+1), counter(maxDepth+2), Budget{}); r.Verdict != Undecided || !errors.Is(r.Reason, ta.ErrLimit) {
+		t.Errorf("%s (%v)", r.Verdict, r.Reason)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"muppa/dbm"
 	"muppa/internal/explore"
@@ -12,6 +13,10 @@ import (
 
 // errUnconfirmed would be a fault in the game. It must never become a verdict.
 var errUnconfirmed = errors.New("internal error: a difference could not be confirmed on concrete states")
+
+// maxDepth bounds the actions of a witness, which is built and evaluated by recursion.
+// It leaves room for counting through UPPAAL's integers at four steps each.
+const maxDepth = 1 << 17
 
 // Steps returns the budget within which a check confirms its witness.
 func Steps(b Budget) int { return 8 * (b.OrDefault().States + 1000) }
@@ -59,6 +64,7 @@ type builder struct {
 	evaluators [2]evaluator
 	memo       map[builtFor]*Formula
 	branches   int
+	depth      int
 	err        error
 }
 
@@ -90,8 +96,11 @@ func (b *builder) separate(n *node, points [2]ta.Point) *Formula {
 	if f := b.memo[key]; f != nil {
 		return f
 	}
+	if b.depth++; b.depth > maxDepth {
+		return b.fail(fmt.Errorf("%w: the models seem to differ, but only after more than %d actions", ta.ErrLimit, maxDepth))
+	}
 	f := b.follow(n, v, points)
-	if b.branches > 0 {
+	if b.depth--; b.branches > 0 {
 		b.memo[key] = f
 	}
 	return f
