@@ -31,10 +31,11 @@ func (s *System) StepOf(delay dbm.Time, from *State, m *Move) Step {
 }
 
 // ActionText writes an action with the events that it raises, as in "go{start}".
+// It leaves out those that follow from the channel alone.
 func (r *Reading) ActionText(a Action) string {
 	var events []string
 	for i, e := range r.Events {
-		if a.Events&(1<<i) != 0 {
+		if implied := e.Channels != nil && e.From == AnyProcess && e.To == AnyProcess; a.Events&(1<<i) != 0 && !implied {
 			events = append(events, e.Name)
 		}
 	}
