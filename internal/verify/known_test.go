@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"muppa/internal/explore"
 	"muppa/internal/families"
 	"muppa/internal/oracle/rig"
 	"muppa/internal/verify"
@@ -81,6 +82,27 @@ func TestCancellingLeavesAllUndecided(t *testing.T) {
 	for i, r := range append(out.Results, out.TimeLock) {
 		if r.Verdict != verify.Undecided || !errors.Is(r.Reason, context.Canceled) {
 			t.Errorf("result %d: %s (%v)", i, r.Verdict, r.Reason)
+		}
+	}
+}
+
+// None of these graphs is ever whole within the budget.
+func TestLargeGraphsStillGiveAnswers(t *testing.T) {
+	t.Parallel()
+	const counters = "P\nA -> A; ; a < 2000; ; a++\nA -> A; ; b < 2000; ; b++\n"
+	const tickers = "P\nA: x <= 1\nA -> A; ; x == 1; ; x = 0\nA -> A; ; y > 400; ; y = 0\nA -> A; ; z > 500; ; z = 0\nA -> A; ; y < 400 && z < 500\nB -> A"
+	for _, c := range []struct {
+		name, process, query string
+		want                 verify.Verdict
+	}{
+		{"a value that lies deep", counters, "E<> a == 1500", verify.Holds},
+		{"an abort", counters + "A -> A; ; a == 9; ; b = 1 / (a - 9)", "A[] a >= 0", verify.Error},
+		{"one state with many zones", tickers, "A[] not P.B", verify.Holds},
+	} {
+		system, requirements := prepare(t, rig.Load(t, rig.Sketch("int a, b; clock x, y, z;", "P", c.process), ta.Reading{}), c.query)
+		out := verify.Check(t.Context(), system, requirements, verify.Options{Budget: explore.Budget{States: 110_000}})
+		if r := out.Results[0]; r.Verdict != c.want {
+			t.Errorf("%s: %s (%v) after %d states", c.name, r.Verdict, r.Reason, out.States)
 		}
 	}
 }

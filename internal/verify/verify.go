@@ -149,7 +149,10 @@ func (j *job) try(w explore.Widening, last bool) (whole bool) {
 		if c.Crowded() && w == explore.Unobserved && j.try(explore.Convex, false) && j.done() {
 			return true
 		}
-		c.lookAround(j.requirements, j.Results)
+		if c.lookAround(j.requirements, j.Results); len(c.early) > 0 && !slices.ContainsFunc(c.early, func(r Result) bool { return r.Verdict != Error }) {
+			j.Results, j.TimeLock = c.early, Result{Verdict: Skipped} // the rest of the graph cannot change that
+			return true
+		}
 		c.PauseAt(math.MaxInt)
 		c.incomplete = c.Run(nil)
 	}
