@@ -71,6 +71,7 @@ type Checker struct {
 	game      game
 	aside     game // for the isolated processes
 	evaluator evaluator
+	trails    map[*ta.System]trail // by origin
 	surveys   []*survey
 }
 
@@ -119,7 +120,7 @@ func (c *Checker) system(m ta.Model, reading int) *ta.System {
 // the memory.
 func (c *Checker) trim(budget Budget) {
 	if c.systems.Bytes()+c.surveyBytes() > budget.Memory/2 {
-		c.systems, c.evaluator, c.game, c.aside = ta.Cache{}, evaluator{}, game{}, game{}
+		c.systems, c.evaluator, c.game, c.aside, c.trails = ta.Cache{}, evaluator{}, game{}, game{}, nil
 		for _, s := range c.surveys {
 			s.hopeless, s.reach = s.hopeless || s.reach != nil && s.reach.Bytes() > budget.Memory/8, nil
 		}

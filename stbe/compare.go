@@ -57,7 +57,7 @@ func (c *comparison) decide() Verdict {
 	}
 	c.states = g.graph.States()
 	g.start(c.ctx, c.systems, c.budget)
-	g.guide.start()
+	g.guide.start(c.trailOf(c.systems[left]))
 	const growth = 4
 	for states, credited := quickStates*growth, -c.states; ; states *= growth {
 		// One exploration of the origin serves a whole pool, so it may go well ahead.

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"muppa/internal/explore"
+	"muppa/ta"
 )
 
 // A guide suggests zones to expand out of their turn. Breadth first drowns long
@@ -17,6 +18,27 @@ type guide struct {
 	sizes    []family
 	founded  [2]int32 // families so far, by whether an alternative answer founded them
 	parted   int      // zones in families
+	trail    trail
+}
+
+// A trail holds the states along witnesses that took long to find. The edits of a
+// pool often lie behind one narrow passage, which then has to be found only once.
+type trail map[ta.StateID]bool
+
+const (
+	longSearch = 2000 // states
+	maxTrail   = 2000 // states; following a longer one would be no short cut
+)
+
+// trailOf returns the trail for the mutants of a system's origin.
+func (c *Checker) trailOf(s *ta.System) trail {
+	if c.trails[s.Origin()] == nil {
+		if c.trails == nil || len(c.trails) >= maxSurveys {
+			c.trails = map[*ta.System]trail{}
+		}
+		c.trails[s.Origin()] = trail{}
+	}
+	return c.trails[s.Origin()]
 }
 
 // A family is the zones behind one step in which the two sides part.
@@ -27,7 +49,8 @@ const (
 	novelLane explore.Lane = 1 + iota
 	// familyLane looks around each parting breadth first, longest around the first.
 	familyLane
-	// repeatLane tries a line of attack that has won against one answer on the others.
+	// repeatLane tries a line of attack that has won against one answer on the others,
+	// and follows the trail of earlier checks.
 	repeatLane
 )
 
@@ -35,7 +58,8 @@ const (
 const maxGuided = 200_000
 
 // start begins to guide a game that has only its first zone.
-func (u *guide) start() {
+func (u *guide) start(t trail) {
+	u.trail = t
 	u.novelty.Reset()
 	u.active, u.lostWith = true, [2][]bool{u.lostWith[left][:0], u.lostWith[right][:0]}
 	u.families, u.sizes, u.founded, u.parted = append(u.families[:0], 0), append(u.sizes[:0], family{}), [2]int32{}, 0
@@ -75,6 +99,10 @@ func (u *guide) suggest(graph *explore.Graph[pair], from, z *zone, alternative b
 		width = min(width, u.novelty.Width(1, before.states[right], p.states[right], z.Zone, before.together))
 	}
 	graph.Suggest(z, novelLane, width*estimates+estimate)
+
+	if u.trail[p.states[left].ID] && p.together {
+		graph.Suggest(z, repeatLane, 1)
+	}
 
 	number := u.families[from.ID]
 	switch {

@@ -153,3 +153,24 @@ func TestLargeNetworksNeedFewStates(t *testing.T) {
 		}
 	}
 }
+
+func TestALaterCheckFollowsTheTrail(t *testing.T) {
+	t.Parallel()
+	// Only one of the 4,096 settings of the switches opens the door.
+	const model = "P\nA -> A; i : int[0,11]; ; flip[i]!; s[i] = !s[i]\nA -> B; ; forall (i : int[0,11]) s[i]\nB -> B; ; x > 1; flip[0]!"
+	load := func(bound string) *rig.Subject {
+		return rig.Load(t, rig.Sketch("bool s[12]; broadcast chan flip[12]; clock x;", "P", strings.Replace(model, "x > 1", bound, 1)), ta.Reading{})
+	}
+	base := load("x > 1")
+	var checker Checker
+	var states []int
+	for _, bound := range []string{"x > 2", "x > 3"} {
+		r := checker.Check(t.Context(), base.Model, ta.Model{Network: load(bound).Network.Rebase(base.Network), Readings: base.Readings}, Budget{})
+		if states = append(states, r.States); r.Verdict != Different {
+			t.Fatalf("%s: %s (%v)", bound, r.Verdict, r.Reason)
+		}
+	}
+	if states[1] > states[0]/2 {
+		t.Errorf("the checks took %v states", states)
+	}
+}

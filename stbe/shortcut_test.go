@@ -76,7 +76,7 @@ func shortCuts(t *testing.T, c *Checker, a, b ta.Model) map[string]Verdict {
 	}
 	systems := [2]*ta.System{c.system(a, 0), c.system(b, 0)}
 	if c.game.start(t.Context(), systems, roomy); c.game.root != nil {
-		c.game.guide.start()
+		c.game.guide.start(c.trailOf(systems[left]))
 		if verdict := c.game.play(); verdict != Undecided {
 			verdicts["guided"] = verdict
 		}

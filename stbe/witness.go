@@ -26,6 +26,11 @@ func (c *Checker) witness(ctx context.Context, grain dbm.Grain, budget Budget) (
 	g := &c.game
 	steps := Steps(budget)
 	b := builder{game: g, grain: grain, memo: map[builtFor]*Formula{}}
+	if g.difference != nil && g.graph.States() > longSearch {
+		if b.trail = c.trailOf(g.systems[left]); len(b.trail) > maxTrail/2 {
+			clear(b.trail)
+		}
+	}
 	var points [2]ta.Point
 	var legal [2]bool
 	for s, system := range g.systems {
@@ -64,6 +69,7 @@ type builder struct {
 	evaluators [2]evaluator
 	memo       map[builtFor]*Formula
 	branches   int
+	trail      trail // to extend, if set
 	depth      int
 	err        error
 }
@@ -87,6 +93,9 @@ func (b *builder) fail(err error) *Formula {
 func (b *builder) separate(n *node, points [2]ta.Point) *Formula {
 	if n == nil {
 		return b.observation(points, left)
+	}
+	if b.trail != nil && len(b.trail) < maxTrail && n.Data.together {
+		b.trail[points[left].State.ID] = true
 	}
 	v := make(dbm.Valuation, len(n.Limits))
 	for s, p := range points {
