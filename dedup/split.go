@@ -67,9 +67,14 @@ func split(ctx context.Context, s *sorting) {
 	for i := range workers {
 		workers[i].checker.OriginStates = full
 	}
-	for _, sp.states = range slices.Compact([]int{min(8_000, full), min(100_000, full), full}) {
-		if !sp.beginRound() {
+	for _, states := range [...]int{8_000, 100_000, full} {
+		open := sp.beginRound()
+		if open == 0 || sp.states == full {
 			break
+		}
+		// With a worker for each, no check waits for another, and a restart would only cost.
+		if sp.states = min(states, full); open <= len(workers) {
+			sp.states = full
 		}
 		var running sync.WaitGroup
 		for i := range workers {
@@ -84,16 +89,20 @@ func split(ctx context.Context, s *sorting) {
 	}
 }
 
-// beginRound lets stuck members try again, and reports whether there is work.
-func (sp *splitter) beginRound() bool {
+// beginRound lets stuck members try again, and returns how many members are waiting.
+func (sp *splitter) beginRound() (open int) {
 	sp.wasted = 0
 	for i := range sp.state {
-		if m := &sp.state[i]; m.standing == stuck {
+		m := &sp.state[i]
+		if m.standing == stuck {
 			m.standing, m.tries = waiting, 0
 			sp.list(m.block)
 		}
+		if m.standing == waiting {
+			open++
+		}
 	}
-	return len(sp.ready) > 0
+	return open
 }
 
 func (sp *splitter) list(b *block) {

@@ -116,7 +116,7 @@ func (b *bench) workers() {
 	b.contrast("Two workers", "One", func(i instance) []command {
 		model := b.model(i, 1)
 		return []command{b.prune(model, "--jobs", "2"), b.prune(model, "--jobs", "1")}
-	}, instance{controller, 200}, instance{fischer, 7}, instance{trainGate, 6}, instance{csmacd, 8})
+	}, instance{controller, 200}, instance{controller, 320}, instance{fischer, 9}, instance{trainGate, 7}, instance{csmacd, 10})
 }
 
 func (b *bench) constants() {
