@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -89,17 +90,29 @@ func launch(ctx context.Context, limit string, args []string) error {
 	}
 	ctx, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
-	var complaint strings.Builder
+	// A pipe needs a goroutine, and a program's first child makes Go probe the system.
+	// Both would be timed with the command, and a short one takes no longer than they do.
+	complaints, err := os.CreateTemp("", "muppa-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { _, _ = complaints.Close(), os.Remove(complaints.Name()) }()
+	if _, err := os.FindProcess(os.Getpid()); err != nil {
+		return err
+	}
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, &complaint
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, complaints
 	start := time.Now()
 	if err = cmd.Run(); cmd.ProcessState == nil {
 		return err
 	}
-	return json.NewEncoder(os.Stderr).Encode(measurement{
+	m := measurement{
 		Seconds: time.Since(start).Seconds(), Bytes: peakBytes(cmd.ProcessState),
-		Killed: err != nil && ctx.Err() != nil, Status: cmd.ProcessState.ExitCode(), Complaint: complaint.String(),
-	})
+		Killed: err != nil && ctx.Err() != nil, Status: cmd.ProcessState.ExitCode(),
+	}
+	complaint, err := os.ReadFile(complaints.Name())
+	m.Complaint = string(complaint)
+	return errors.Join(err, json.NewEncoder(os.Stderr).Encode(m))
 }
 
 // parseOnly is the floor for pruning a folder: it reads the files with etree.
