@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"muppa/dedup"
 	"muppa/internal/parallel"
@@ -22,7 +23,13 @@ type Difference struct {
 // Check compares the models in two files, observing the requirements of both.
 func Check(ctx context.Context, a, b string, scope Scope, budget stbe.Budget) (Difference, Comparison, error) {
 	l := &listing{members: []Member{{Path: a}, {Path: b}}}
-	p, err := l.read(context.WithoutCancel(ctx), scope, ReadOptions{})
+	var o ReadOptions
+	// Waking a second processor takes longer than reading a small file.
+	const small = 16 << 10
+	if info, err := os.Stat(a); err == nil && info.Size() < small {
+		o.Jobs = 1
+	}
+	p, err := l.read(context.WithoutCancel(ctx), scope, o)
 	if err != nil {
 		return Difference{}, Comparison{}, err
 	}

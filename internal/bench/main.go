@@ -106,9 +106,7 @@ func run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(b.dir) }()
-	build := exec.CommandContext(ctx, "go", "build", "-o", b.dir, "muppa/cmd/muppa")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	if err := build.Run(); err != nil {
+	if err := b.install(); err != nil {
 		return fmt.Errorf("building muppa: %w", err)
 	}
 
@@ -126,6 +124,25 @@ func run(ctx context.Context) (err error) {
 	}
 	return errors.Join(append(b.failures, context.Cause(ctx))...)
 }
+
+// install builds muppa and copies it into place, as the other tools have been. A file
+// straight from the linker lies in smaller pages, and starts 0.3 ms slower.
+func (b *bench) install() error {
+	linked := filepath.Join(b.dir, "linked")
+	build := exec.CommandContext(b.ctx, "go", "build", "-o", linked, "muppa/cmd/muppa")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return err
+	}
+	program, err := os.ReadFile(linked)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(b.program(), program, 0o700)
+}
+
+// program has an extension for the sake of Windows.
+func (b *bench) program() string { return filepath.Join(b.dir, "muppa.exe") }
 
 func (b *bench) hasData() bool {
 	_, err := os.Stat(b.data)

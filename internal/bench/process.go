@@ -45,7 +45,7 @@ type measurement struct {
 
 func (b *bench) muppa(args ...string) command {
 	const grace = 10 * time.Second
-	args = slices.Concat([]string{filepath.Join(b.dir, "muppa")}, args, []string{"--timeout", b.minute.String()})
+	args = slices.Concat([]string{b.program()}, args, []string{"--timeout", b.minute.String()})
 	return command{args: args, limit: b.minute + grace}
 }
 
@@ -126,7 +126,7 @@ func parseOnly(ctx context.Context, dir string) error {
 	})
 }
 
-const maxRuns = 21
+const maxRuns = 101
 
 // race runs the commands in turns, and returns the run of each with the median time.
 func (b *bench) race(commands ...command) []measurement {

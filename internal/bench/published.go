@@ -137,7 +137,7 @@ func (b *bench) act() {
 	b.head("Pool", "`split`", "`parallel-ti`", "tck-compare, `parallel-ti`", "Ratio")
 	for _, pool := range publishedPools() {
 		args := []string{
-			filepath.Join(b.dir, "muppa"), "experiment", "--pool", pool + "=" + b.paper("pools", pool), "--process", "Template",
+			b.program(), "experiment", "--pool", pool + "=" + b.paper("pools", pool), "--process", "Template",
 			"--reps", strconv.Itoa(b.reps), "--strategy", "split,parallel-ti", "--json", "-o", filepath.Join(b.dir, "results"),
 		}
 		if b.tchecker("tck-compare").args != nil {

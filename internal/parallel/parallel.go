@@ -25,26 +25,31 @@ func Each[State any](ctx context.Context, jobs, n int, progress func(done, total
 	var next atomic.Int64
 	var mu sync.Mutex
 	done := 0
-	group, running := errgroup.WithContext(ctx)
-	for range min(Workers(jobs), n) {
-		group.Go(func() error {
-			var state State
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				if running.Err() != nil {
-					return context.Cause(running)
-				}
-				if err := do(&state, i); err != nil {
-					return err
-				}
-				if progress != nil {
-					mu.Lock()
-					done++
-					progress(done, n)
-					mu.Unlock()
-				}
+	work := func(ctx context.Context) error {
+		var state State
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
 			}
-			return nil
-		})
+			if err := do(&state, i); err != nil {
+				return err
+			}
+			if progress != nil {
+				mu.Lock()
+				done++
+				progress(done, n)
+				mu.Unlock()
+			}
+		}
+		return nil
+	}
+	workers := min(Workers(jobs), n)
+	if workers == 1 {
+		return work(ctx)
+	}
+	group, running := errgroup.WithContext(ctx)
+	for range workers {
+		group.Go(func() error { return work(running) })
 	}
 	return group.Wait()
 }
