@@ -99,7 +99,7 @@ func TestWhatIsolationMayForget(t *testing.T) {
 	}
 }
 
-func TestRefinementAgreesWithRegions(t *testing.T) {
+func TestRefinementAgreesWithTheGameAndRegions(t *testing.T) {
 	t.Parallel()
 	tally := rig.Tally{}
 	for g := range rig.Generators(t, 80) {
@@ -111,6 +111,11 @@ func TestRefinementAgreesWithRegions(t *testing.T) {
 			sides[s] = newTwofold(t, untimed.Network, untimed.View)
 		}
 		verdict, formula := refine(t.Context(), [2]*ta.System{sides[left].System(), sides[right].System()}, roomy.OrDefault())
+		var player game
+		player.start(t.Context(), [2]*ta.System{sides[left].System(), sides[right].System()}, roomy)
+		if plain := player.play(); verdict != Undecided && plain != Undecided && verdict != plain {
+			t.Fatalf("refinement says %s, the plain game %s\n%s\n%s", verdict, plain, sides[left], sides[right])
+		}
 		bisimilar, known := oracle.Bisimilar(sides[left].regions, sides[right].regions)
 		if verdict == Undecided || !known {
 			continue
