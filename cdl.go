@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"unique"
 
-	"muppa/internal/cdl"
-	"muppa/internal/text"
-	"muppa/internal/verify"
+	"muppa/internal/format/cdl"
+	"muppa/internal/format/text"
 	"muppa/ta"
 	"muppa/ta/expr"
 	"muppa/uppaal/compile"
+	"muppa/verify"
 )
 
 // An event is a CDL event that tells moves apart, by the names of its parts.

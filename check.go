@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"muppa/dedup"
-	"muppa/internal/parallel"
+	"muppa/internal/engine/parallel"
 	"muppa/stbe"
 	"muppa/ta"
 )

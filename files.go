@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"muppa/internal/folder"
+	"muppa/internal/format/folder"
 	"muppa/mutate"
 	"muppa/uppaal"
 )

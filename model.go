@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"muppa/internal/text"
+	"muppa/internal/format/text"
 	"muppa/uppaal"
 )
 

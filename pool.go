@@ -3,7 +3,7 @@ package muppa
 import (
 	"context"
 
-	"muppa/internal/text"
+	"muppa/internal/format/text"
 	"muppa/mutate"
 	"muppa/ta"
 	"muppa/uppaal/document"

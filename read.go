@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"muppa/internal/parallel"
+	"muppa/internal/engine/parallel"
 	"muppa/ta"
 	"muppa/uppaal"
 	"muppa/uppaal/compile"

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"muppa/internal/folder"
-	"muppa/internal/text"
-	"muppa/internal/verify"
+	"muppa/internal/format/folder"
+	"muppa/internal/format/text"
 	"muppa/ta"
 	"muppa/uppaal/compile"
 	"muppa/uppaal/syntax"
+	"muppa/verify"
 )
 
 // A requirement is a query, a CDL property or a CDL assertion.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"muppa/internal/parallel"
-	"muppa/internal/verify"
+	"muppa/internal/engine/parallel"
 	"muppa/stbe"
 	"muppa/ta"
+	"muppa/verify"
 )
 
 // A Score says which of the kept mutants the requirements and traces catch.

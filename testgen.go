@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strconv"
 
-	"muppa/internal/folder"
-	"muppa/internal/testgen"
-	"muppa/internal/tron"
+	"muppa/internal/format/folder"
+	"muppa/internal/format/tron"
+	"muppa/testgen"
 )
 
 // A Suite is a small set of traces that kills kept mutants.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"muppa"
-	"muppa/internal/testgen"
-	"muppa/internal/tron"
+	"muppa/internal/format/tron"
 	"muppa/mutate"
+	"muppa/testgen"
 )
 
 // confirmedSuite makes a suite, and checks that more workers make the same one and

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"muppa/internal/folder"
-	"muppa/internal/testgen"
-	"muppa/internal/tron"
+	"muppa/internal/format/folder"
+	"muppa/internal/format/tron"
 	"muppa/ta"
+	"muppa/testgen"
 )
 
 // A Trace is a named sequence of delays and visible actions, as in a file for

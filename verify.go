@@ -3,9 +3,9 @@ package muppa
 import (
 	"context"
 
-	"muppa/internal/verify"
 	"muppa/stbe"
 	"muppa/ta"
+	"muppa/verify"
 )
 
 // A Verdict is the answer to a requirement. It prints as holds, violated, error,

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"muppa/internal/folder"
-	"muppa/internal/text"
+	"muppa/internal/format/folder"
+	"muppa/internal/format/text"
 	"muppa/mutate"
 )
 

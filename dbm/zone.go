@@ -3,7 +3,7 @@ package dbm
 import (
 	"math"
 
-	"muppa/internal/slab"
+	"muppa/internal/engine/slab"
 )
 
 // A Zone is a non-empty convex set of valuations. Copies of a Zone value share

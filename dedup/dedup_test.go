@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"muppa/dedup"
-	"muppa/internal/oracle"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/oracle"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/stbe"
 	"muppa/ta"
 )

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"muppa/dedup"
-	"muppa/internal/families"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/families"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/mutate"
 	"muppa/stbe"
 	"muppa/ta"

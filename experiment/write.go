@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"muppa"
-	"muppa/internal/folder"
-	"muppa/internal/text"
+	"muppa/internal/format/folder"
+	"muppa/internal/format/text"
 )
 
 const resultsKind = "experiment results"

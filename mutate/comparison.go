@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"muppa/internal/text"
+	"muppa/internal/format/text"
 	"muppa/uppaal/compile"
 	"muppa/uppaal/document"
 	"muppa/uppaal/syntax"

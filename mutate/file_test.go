@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"muppa/internal/text"
+	"muppa/internal/format/text"
 	"muppa/mutate"
 	"muppa/ta"
 	"muppa/uppaal"

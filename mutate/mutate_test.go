@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/mutate"
 	"muppa/uppaal"
 )

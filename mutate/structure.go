@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"muppa/internal/text"
+	"muppa/internal/format/text"
 	"muppa/uppaal/document"
 )
 

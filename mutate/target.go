@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"muppa/internal/text"
+	"muppa/internal/format/text"
 	"muppa/uppaal"
 	"muppa/uppaal/compile"
 	"muppa/uppaal/document"

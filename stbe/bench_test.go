@@ -3,8 +3,8 @@ package stbe
 import (
 	"testing"
 
-	"muppa/internal/families"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/families"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/ta"
 )
 

@@ -23,7 +23,7 @@ import (
 	"context"
 	"fmt"
 
-	"muppa/internal/explore"
+	"muppa/internal/engine/explore"
 	"muppa/ta"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"muppa/internal/families"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/families"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/ta"
 )
 

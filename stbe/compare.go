@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"muppa/dbm"
-	"muppa/internal/explore"
+	"muppa/internal/engine/explore"
 	"muppa/ta"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"muppa/dbm"
-	"muppa/internal/explore"
+	"muppa/internal/engine/explore"
 	"muppa/ta"
 )
 

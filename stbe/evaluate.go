@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"muppa/dbm"
-	"muppa/internal/explore"
+	"muppa/internal/engine/explore"
 	"muppa/ta"
 )
 

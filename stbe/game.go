@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"muppa/dbm"
-	"muppa/internal/explore"
-	"muppa/internal/slab"
+	"muppa/internal/engine/explore"
+	"muppa/internal/engine/slab"
 	"muppa/ta"
 )
 

@@ -3,7 +3,7 @@ package stbe
 import (
 	"math/bits"
 
-	"muppa/internal/explore"
+	"muppa/internal/engine/explore"
 	"muppa/ta"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"muppa/internal/oracle"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/oracle"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/ta"
 )
 

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"muppa/internal/explore"
-	"muppa/internal/families"
-	"muppa/internal/oracle"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/engine/explore"
+	"muppa/internal/testing/families"
+	"muppa/internal/testing/oracle"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/mutate"
 	"muppa/ta"
 )

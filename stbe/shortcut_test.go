@@ -3,8 +3,8 @@ package stbe
 import (
 	"testing"
 
-	"muppa/internal/oracle"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/oracle"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/ta"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"muppa/dbm"
-	"muppa/internal/explore"
+	"muppa/internal/engine/explore"
 	"muppa/ta"
 )
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"muppa/dbm"
-	"muppa/internal/explore"
+	"muppa/internal/engine/explore"
 	"muppa/ta"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"unique"
 
-	"muppa/internal/oracle"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/oracle"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/stbe"
 	"muppa/ta"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"muppa/dbm"
-	"muppa/internal/slab"
+	"muppa/internal/engine/slab"
 )
 
 // effects holds the effects of a space, each as a rule once.

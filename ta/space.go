@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"muppa/dbm"
-	"muppa/internal/slab"
+	"muppa/internal/engine/slab"
 	"muppa/ta/expr"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"muppa/dbm"
-	"muppa/internal/oracle"
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/oracle"
+	"muppa/internal/testing/oracle/rig"
 	"muppa/ta"
 )
 

@@ -6,7 +6,7 @@
 package uppaal
 
 import (
-	"muppa/internal/text"
+	"muppa/internal/format/text"
 	"muppa/uppaal/compile"
 	"muppa/uppaal/document"
 )

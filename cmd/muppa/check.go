@@ -2,7 +2,7 @@ package main
 
 import (
 	"muppa"
-	"muppa/internal/folder"
+	"muppa/internal/format/folder"
 	"muppa/stbe"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"muppa"
 	"muppa/dedup"
-	"muppa/internal/external"
+	"muppa/internal/format/external"
 )
 
 type checkerFlag struct {

@@ -13,7 +13,7 @@ import (
 	"muppa"
 	"muppa/dedup"
 	"muppa/experiment"
-	"muppa/internal/folder"
+	"muppa/internal/format/folder"
 )
 
 type experimentCommand struct {

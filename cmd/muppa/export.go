@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"muppa"
-	"muppa/internal/cdl"
-	"muppa/internal/export"
-	"muppa/internal/folder"
-	"muppa/internal/text"
+	"muppa/internal/format/cdl"
+	"muppa/internal/format/export"
+	"muppa/internal/format/folder"
+	"muppa/internal/format/text"
 	"muppa/stbe"
 	"muppa/uppaal/compile"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"muppa"
-	"muppa/internal/folder"
+	"muppa/internal/format/folder"
 	"muppa/mutate"
 )
 

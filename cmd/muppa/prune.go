@@ -8,7 +8,7 @@ import (
 
 	"muppa"
 	"muppa/dedup"
-	"muppa/internal/folder"
+	"muppa/internal/format/folder"
 	"muppa/stbe"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"muppa"
-	"muppa/internal/folder"
-	"muppa/internal/report"
+	"muppa/internal/format/folder"
+	"muppa/internal/format/report"
 )
 
 type reportFlag struct {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"muppa/internal/oracle/rig"
+	"muppa/internal/testing/oracle/rig"
 )
 
 func TestMain(m *testing.M) {

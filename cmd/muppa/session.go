@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"muppa"
-	"muppa/internal/folder"
+	"muppa/internal/format/folder"
 	"muppa/mutate"
 )
 

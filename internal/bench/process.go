@@ -17,7 +17,7 @@ import (
 
 	"github.com/beevik/etree"
 
-	"muppa/internal/parallel"
+	"muppa/internal/engine/parallel"
 )
 
 // The first arguments with which this program starts itself.

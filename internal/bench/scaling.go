@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"muppa/internal/families"
+	"muppa/internal/testing/families"
 	"muppa/uppaal"
 )
 

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"muppa/internal/folder"
+	"muppa/internal/format/folder"
 )
 
 // Write writes the examples to a folder and returns their paths. People edit

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"muppa/internal/spell"
-	"muppa/internal/text"
+	"muppa/internal/format/spell"
+	"muppa/internal/format/text"
 	"muppa/uppaal/syntax"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/beevik/etree"
 
-	"muppa/internal/text"
+	"muppa/internal/format/text"
 	"muppa/ta"
 )
 
