@@ -40,6 +40,12 @@ func (c *checker) fill(requirements []Requirement, out *Outcome) {
 	if c.Root != nil {
 		abort = c.search(abortGoal(), Error, Holds)
 	}
+	if out.Abort.open() {
+		out.Abort = abort
+	}
+	if out.Abort.Verdict == Error {
+		out.Abort.Verdict = Violated
+	}
 	for i := range requirements {
 		r := &out.Results[i]
 		if !r.open() {

@@ -77,6 +77,8 @@ type Result struct {
 // An Outcome is what one exploration has shown.
 type Outcome struct {
 	Results []Result
+	// Abort is Violated, with the run, if the system can abort, and Holds if it cannot.
+	Abort Result
 	// TimeLock is Violated if a state can be reached from which time cannot pass
 	// without bound, and Skipped if that was not asked.
 	TimeLock Result
@@ -86,6 +88,7 @@ type Outcome struct {
 // Options steer [Check].
 type Options struct {
 	Budget   explore.Budget
+	Jobs     int // 0 for one on each processor
 	TimeLock bool
 }
 
