@@ -1,11 +1,6 @@
 package muppa
 
-import (
-	"slices"
-
-	"muppa/ta"
-	"muppa/uppaal/compile"
-)
+import "muppa/internal/requirement"
 
 // A Comparison says what was compared and what was observed.
 type Comparison struct {
@@ -22,122 +17,10 @@ type Skipped struct {
 	Reason string `json:"reason"`
 }
 
-// A comparer gives each model of a pool the readings under which it is compared.
-type comparer struct {
-	*requirements
-	variables []string // the global ones that all models declare
-	cells     []string // their cells, in any model
-	both      bool     // the closed reading follows the first
-	readings  map[compile.Declarations][]*ta.Reading
-	distinct  [][]*ta.Reading
-}
-
-// newComparer takes one model for each set of declarations in the pool.
-func newComparer(r *requirements, models []*Model) *comparer {
-	c := &comparer{requirements: r, readings: map[compile.Declarations][]*ta.Reading{}}
-	declared := map[string]int{}
-	for _, m := range models {
-		for _, g := range m.Globals() {
-			declared[g.Name]++
-		}
-		c.both = c.both || r.scope.Process != "" || m.Network.Processes() == 1
-	}
-	c.both = c.both && r.hasQueries() && !r.scope.ActionsOnly
-	listed := map[string]bool{}
-	for i, m := range models {
-		for _, g := range m.Globals() {
-			if declared[g.Name] < len(models) {
-				continue
-			}
-			if i == 0 {
-				c.variables = append(c.variables, g.Name)
-			}
-			for _, cell := range g.Cells {
-				if !listed[cell.Name] {
-					listed[cell.Name], c.cells = true, append(c.cells, cell.Name)
-				}
-			}
-		}
+func comparisonOf(d requirement.Description) Comparison {
+	c := Comparison{Open: d.Open, Closed: d.Closed, Observed: d.Observed, Warnings: d.Warnings}
+	for _, s := range d.Skipped {
+		c.Skipped = append(c.Skipped, Skipped(s))
 	}
 	return c
-}
-
-// readingsOf returns the readings of any model with the declarations of m.
-func (c *comparer) readingsOf(m *Model) ([]*ta.Reading, error) {
-	if readings := c.readings[m.Declarations()]; readings != nil {
-		return readings, nil
-	}
-	first, err := c.scope.reading(m)
-	if err != nil {
-		return nil, err
-	}
-	if !c.scope.ActionsOnly {
-		first = c.observing(m, *first)
-		first.Observations = append(first.Observations, c.globals(m)...)
-	}
-	readings := []*ta.Reading{first}
-	if c.both {
-		readings = append(readings, closed(first))
-	}
-	// One pointer for equal readings makes comparing them free.
-	const searched = 8
-	for _, known := range c.distinct[:min(len(c.distinct), searched)] {
-		if slices.EqualFunc(known, readings, (*ta.Reading).Equal) {
-			readings = known
-		}
-	}
-	c.readings[m.Declarations()], c.distinct = readings, append(c.distinct, readings)
-	return readings, nil
-}
-
-func (c *comparer) globals(m *Model) []ta.Observation {
-	own := map[string]ta.Observation{}
-	for _, g := range m.Globals() {
-		for _, cell := range g.Cells {
-			own[cell.Name] = cell
-		}
-	}
-	observations := make([]ta.Observation, len(c.cells))
-	for i, name := range c.cells {
-		observations[i] = own[name]
-		observations[i].Name = name
-	}
-	return observations
-}
-
-// model returns m with its readings, unless one of them is beyond an exact check.
-func (c *comparer) model(m *Model) (ta.Model, error) {
-	readings, err := c.readingsOf(m)
-	for i := 0; err == nil && i < len(readings); i++ {
-		err = m.Unsupported(readings[i])
-	}
-	return ta.Model{Network: m.Network, Readings: readings}, err
-}
-
-func (c *comparer) describe(m ta.Model) Comparison {
-	first := m.Readings[0]
-	d := Comparison{Closed: c.both || !first.Open, Observed: []string{}, Warnings: c.warnings}
-	if first.Open {
-		d.Open = m.Network.ProcessName(first.Process)
-	}
-	if c.scope.ActionsOnly {
-		return d
-	}
-	d.Observed = append(d.Observed, c.variables...)
-	for _, o := range first.Observations[:c.atoms.Len()] {
-		if !slices.Contains(c.variables, o.Name) {
-			d.Observed = append(d.Observed, o.Name)
-		}
-	}
-	for _, e := range c.events {
-		if name := "event " + e.name; !slices.Contains(d.Observed, name) { // two files may declare it
-			d.Observed = append(d.Observed, name)
-		}
-	}
-	for _, q := range c.list {
-		if !q.resolved {
-			d.Skipped = append(d.Skipped, Skipped{q.name, q.skipped})
-		}
-	}
-	return d
 }

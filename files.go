@@ -11,6 +11,7 @@ import (
 
 	"muppa/internal/format/folder"
 	"muppa/mutate"
+	"muppa/internal/requirement"
 	"muppa/uppaal"
 )
 
@@ -142,5 +143,5 @@ func (l *listing) loadBase(loader *uppaal.Loader, path string) (*Model, error) {
 	if err != nil {
 		return nil, errors.Join(errors.New("the base that the folder holds does not load"), err)
 	}
-	return &Model{model, queryFile{path, l.base.Queries}}, nil
+	return &Model{model, requirement.File{Path: path, Text: l.base.Queries}}, nil
 }

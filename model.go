@@ -15,16 +15,19 @@ import (
 	"strings"
 
 	"muppa/internal/format/text"
+	"muppa/internal/requirement"
 	"muppa/uppaal"
 )
 
 // A Model is a UPPAAL model with the queries of its sibling file MODEL.q.
 type Model struct {
 	*uppaal.Model
-	sibling queryFile
+	sibling requirement.File
 }
 
-type queryFile struct{ path, text string }
+func (m *Model) requirements(scope Scope) (*requirement.Set, error) {
+	return requirement.Of(m.Model, m.sibling, requirement.Scope(scope))
+}
 
 // Load reads a model.
 func Load(path string) (*Model, error) { return load(new(uppaal.Loader), path, true) }
@@ -50,13 +53,13 @@ func load(loader *uppaal.Loader, path string, mayHaveSibling bool) (*Model, erro
 }
 
 // readSibling reads the queries beside a model, if there are any.
-func readSibling(model string) (queryFile, error) {
+func readSibling(model string) (requirement.File, error) {
 	for _, path := range SiblingPaths(model) {
 		if content, err := text.Read(path); !errors.Is(err, fs.ErrNotExist) {
-			return queryFile{path, content}, err
+			return requirement.File{Path: path, Text: content}, err
 		}
 	}
-	return queryFile{}, nil
+	return requirement.File{}, nil
 }
 
 // A Scope says how models are run and what is seen of them. The zero value is

@@ -4,8 +4,10 @@ import (
 	"context"
 
 	"muppa/internal/format/text"
+	"muppa/internal/requirement"
 	"muppa/mutate"
 	"muppa/ta"
+	"muppa/uppaal"
 	"muppa/uppaal/document"
 )
 
@@ -17,7 +19,7 @@ type Pool struct {
 	Barren     []mutate.Barren // the operators that found no site
 	Comparison Comparison
 
-	requirements *requirements
+	requirements *requirement.Set
 }
 
 // A Member is a mutant in memory, or a file.
@@ -37,7 +39,7 @@ type Member struct {
 // options, they are those of the process's template.
 func (m *Model) Mutants(ctx context.Context, process string, o mutate.Options) (*mutate.Result, error) {
 	if process != "" {
-		reading, err := Scope{Process: process}.reading(m)
+		reading, err := requirement.Scope{Process: process}.Reading(m.Model)
 		if err != nil {
 			return nil, err
 		}
@@ -71,16 +73,16 @@ func (m *Model) Mutate(ctx context.Context, scope Scope, o mutate.Options) (*Poo
 // Pool returns a pool with m as its base and no members. It fails if m is beyond
 // an exact analysis in this scope.
 func (m *Model) Pool(scope Scope) (*Pool, error) {
-	r, err := requirementsOf(m, scope)
+	r, err := m.requirements(scope)
 	if err != nil {
 		return nil, err
 	}
-	c := newComparer(r, []*Model{m})
-	base, err := c.model(m)
+	c := requirement.NewComparer(r, []*uppaal.Model{m.Model})
+	base, err := c.Model(m.Model)
 	if err != nil {
 		return nil, err
 	}
-	return &Pool{Base: m, BaseModel: base, Comparison: c.describe(base), requirements: r}, nil
+	return &Pool{Base: m, BaseModel: base, Comparison: comparisonOf(c.Describe(base)), requirements: r}, nil
 }
 
 // AppendXML appends the file of a member to out.

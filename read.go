@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"muppa/internal/engine/parallel"
+	"muppa/internal/requirement"
 	"muppa/ta"
 	"muppa/uppaal"
 	"muppa/uppaal/compile"
@@ -36,16 +37,17 @@ type reader struct {
 	*listing
 	ReadOptions
 	loader       uppaal.Loader
-	requirements *requirements
+	scope        requirement.Scope
+	requirements *requirement.Set
 	origin       *ta.Network
-	declarations map[compile.Declarations]*Model // the first model with each
-	distinct     []*Model
+	declarations map[compile.Declarations]*uppaal.Model // the first model with each
+	distinct     []*uppaal.Model
 	loaded       []loaded
 }
 
 // loaded is what is needed of a file once the whole pool is known.
 type loaded struct {
-	like              *Model // one with the same declarations
+	like              *uppaal.Model // one with the same declarations
 	unsupportedClosed error
 }
 
@@ -55,18 +57,18 @@ const (
 )
 
 func (l *listing) read(ctx context.Context, scope Scope, o ReadOptions) (*Pool, error) {
-	r := &reader{listing: l, ReadOptions: o, requirements: newRequirements(scope), declarations: map[compile.Declarations]*Model{}}
+	r := &reader{listing: l, ReadOptions: o, scope: requirement.Scope(scope), requirements: requirement.NewSet(requirement.Scope(scope)), declarations: map[compile.Declarations]*uppaal.Model{}}
 	base, err := l.loadBase(&r.loader, o.Base)
 	if err != nil {
 		return nil, err
 	}
 	l.name()
 	if r.loaded = make([]loaded, len(l.members)); base != nil {
-		if r.requirements, err = requirementsOf(base, scope); err != nil {
+		if r.requirements, err = base.requirements(scope); err != nil {
 			return nil, err
 		}
 		r.origin = base.Network
-		r.representative(base)
+		r.representative(base.Model)
 	}
 	for start := 0; start < len(l.members); start += batchSize {
 		r.readBatch(ctx, start, l.members[start:min(start+batchSize, len(l.members))], base == nil)
@@ -74,7 +76,7 @@ func (l *listing) read(ctx context.Context, scope Scope, o ReadOptions) (*Pool, 
 	return r.pool(base)
 }
 
-func (r *reader) representative(m *Model) *Model {
+func (r *reader) representative(m *uppaal.Model) *uppaal.Model {
 	if r.declarations[m.Declarations()] == nil {
 		r.declarations[m.Declarations()], r.distinct = m, append(r.distinct, m)
 	}
@@ -109,9 +111,9 @@ func (r *reader) readBatch(ctx context.Context, start int, members []Member, own
 			member.Model.Network = m.Network.Rebase(r.origin)
 		}
 		if ownQueries {
-			r.requirements.addOwn(m)
+			r.requirements.AddOwn(m.Model, m.sibling)
 		}
-		r.loaded[start+i] = loaded{r.representative(m), m.Unsupported(&ta.Reading{})}
+		r.loaded[start+i] = loaded{r.representative(m.Model), m.Unsupported(&ta.Reading{})}
 	}
 }
 
@@ -125,7 +127,7 @@ func (r *reader) load(path string, ownQueries bool) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	reading, err := r.requirements.scope.reading(m)
+	reading, err := r.scope.Reading(m.Model)
 	if err == nil {
 		err = m.Unsupported(reading)
 	}
@@ -162,17 +164,17 @@ func (r *reader) pool(base *Model) (*Pool, error) {
 			return nil, err
 		}
 	}
-	c := newComparer(r.requirements, r.distinct)
-	first, err := c.model(r.distinct[0])
+	c := requirement.NewComparer(r.requirements, r.distinct)
+	first, err := c.Model(r.distinct[0])
 	if base != nil {
 		if p.BaseModel = first; err != nil {
 			return nil, err
 		}
 	}
-	p.Comparison = c.describe(first)
+	p.Comparison = comparisonOf(c.Describe(first))
 	for i, l := range r.loaded {
 		if member := &p.Members[i]; member.Err == nil {
-			if member.Model.Readings, member.Err = c.readingsOf(l.like); c.both {
+			if member.Model.Readings, member.Err = c.Readings(l.like); c.Closed() {
 				member.Err = l.unsupportedClosed
 			}
 		}
@@ -184,7 +186,7 @@ func (r *reader) pool(base *Model) (*Pool, error) {
 // file has it, the fault is in the name.
 func (r *reader) misnamedProcess() error {
 	for _, m := range r.members {
-		if fault := (*compile.Error)(nil); errors.As(m.Err, &fault) && fault.Place == processPlace {
+		if fault := (*compile.Error)(nil); errors.As(m.Err, &fault) && fault.Place == requirement.ProcessPlace {
 			return m.Err
 		}
 	}
@@ -197,15 +199,15 @@ const maxScopeTries = 16
 // addScope resolves what the user has named against the first model that has it
 // all, since a mutant may lack a location.
 func (r *reader) addScope() error {
-	scope, m := r.requirements.scope, r.distinct[0]
-	err := newRequirements(scope).addScope(m)
+	scope, m := r.scope, r.distinct[0]
+	err := requirement.NewSet(scope).AddScope(m)
 	for i := 0; err != nil && i < len(r.members); i += 1 + len(r.members)/maxScopeTries {
-		if other, _ := r.load(r.members[i].Path, false); other != nil && newRequirements(scope).addScope(other) == nil {
-			m, err = other, nil
+		if other, _ := r.load(r.members[i].Path, false); other != nil && requirement.NewSet(scope).AddScope(other.Model) == nil {
+			m, err = other.Model, nil
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return r.requirements.addScope(m)
+	return r.requirements.AddScope(m)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"muppa/internal/engine/parallel"
+	"muppa/internal/requirement"
 	"muppa/stbe"
 	"muppa/ta"
 	"muppa/verify"
@@ -94,11 +95,11 @@ func (o *Outcome) doubt(reason error) {
 }
 
 func (s *Score) checkRequirements(ctx context.Context, w Work) error {
-	plan, err := s.requirements.plan(s.Base)
+	plan, err := s.requirements.Plan(s.Base.Model)
 	if err != nil {
 		return err
 	}
-	s.Baseline = plan.verify(ctx, new(ta.Cache), s.BaseModel.Network, verify.Options{Budget: w.Budget, TimeLock: true})
+	s.Baseline = verifyPlan(ctx, plan, new(ta.Cache), s.BaseModel.Network, verify.Options{Budget: w.Budget, TimeLock: true})
 	if slices.ContainsFunc(s.Baseline.Answers, func(a Answer) bool { return a.Verdict == verify.Error }) {
 		s.Warnings = append(s.Warnings, "the base can abort, and a requirement whose verdict is error kills only mutants that cannot")
 	}
@@ -131,7 +132,7 @@ func (s *Score) checkRequirements(ctx context.Context, w Work) error {
 }
 
 // judge checks the requirements on a member, and returns those that kill it.
-func (s *Score) judge(ctx context.Context, plan *plan, cache *ta.Cache, member int, budget stbe.Budget) (killers []int) {
+func (s *Score) judge(ctx context.Context, plan *requirement.Plan, cache *ta.Cache, member int, budget stbe.Budget) (killers []int) {
 	if !slices.ContainsFunc(s.Baseline.Answers, func(a Answer) bool { return a.Verdict != verify.Skipped }) {
 		return nil
 	}
@@ -139,7 +140,7 @@ func (s *Score) judge(ctx context.Context, plan *plan, cache *ta.Cache, member i
 	decided := slices.ContainsFunc(s.Baseline.Answers, func(a Answer) bool { return a.Verdict != verify.Skipped && a.Verdict != verify.Undecided })
 	mutant := s.Baseline // with nothing decided on the base, nothing can kill
 	if decided {
-		mutant = plan.verify(ctx, cache, network, verify.Options{Budget: budget})
+		mutant = verifyPlan(ctx, plan, cache, network, verify.Options{Budget: budget})
 	}
 	for i, a := range mutant.Answers {
 		switch base := s.Baseline.Answers[i]; {
@@ -153,17 +154,17 @@ func (s *Score) judge(ctx context.Context, plan *plan, cache *ta.Cache, member i
 		}
 	}
 	if o.Status == Survived {
-		o.TimeLock = plan.addsTimeLock(ctx, cache, network, budget, s.Baseline)
+		o.TimeLock = addsTimeLock(ctx, plan, cache, network, budget, s.Baseline)
 	}
 	return killers
 }
 
 // addsTimeLock reports whether a network can stop time under a reading in which
 // the base cannot.
-func (p *plan) addsTimeLock(ctx context.Context, cache *ta.Cache, network *ta.Network, budget stbe.Budget, base *Verification) bool {
-	return slices.ContainsFunc(p.passes, func(pass pass) bool {
-		return !slices.ContainsFunc(base.TimeLocks, func(l TimeLock) bool { return l.Open == pass.reading.Open }) &&
-			verify.Check(ctx, cache.System(network, pass.reading), nil, verify.Options{Budget: budget, TimeLock: true}).TimeLock.Verdict == verify.Violated
+func addsTimeLock(ctx context.Context, p *requirement.Plan, cache *ta.Cache, network *ta.Network, budget stbe.Budget, base *Verification) bool {
+	return slices.ContainsFunc(p.Passes, func(pass verify.Pass) bool {
+		return !slices.ContainsFunc(base.TimeLocks, func(l TimeLock) bool { return l.Open == pass.Reading.Open }) &&
+			verify.Check(ctx, cache.System(network, pass.Reading), nil, verify.Options{Budget: budget, TimeLock: true}).TimeLock.Verdict == verify.Violated
 	})
 }
 
@@ -186,5 +187,5 @@ func (s *Score) Value() float64 {
 
 // HasRequirements reports whether there is a requirement to score the pool by.
 func (p *Pool) HasRequirements() bool {
-	return slices.ContainsFunc(p.requirements.list, func(q *requirement) bool { return q.skipped == "" })
+	return p.requirements.Checkable()
 }

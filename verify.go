@@ -3,6 +3,7 @@ package muppa
 import (
 	"context"
 
+	"muppa/internal/requirement"
 	"muppa/stbe"
 	"muppa/ta"
 	"muppa/verify"
@@ -52,88 +53,49 @@ type Verification struct {
 // that pruning uses. A query that is written twice gets two answers, so that those
 // of a mutant line up with the base's.
 func (m *Model) Verify(ctx context.Context, scope Scope, budget stbe.Budget) (*Verification, error) {
-	r, err := requirementsOf(m, scope)
+	r, err := m.requirements(scope)
 	if err != nil {
 		return nil, err
 	}
-	p, err := r.plan(m)
+	p, err := r.Plan(m.Model)
 	if err != nil {
 		return nil, err
 	}
-	v := p.verify(ctx, new(ta.Cache), m.Network, verify.Options{Budget: budget, TimeLock: true})
+	v := verifyPlan(ctx, p, new(ta.Cache), m.Network, verify.Options{Budget: budget, TimeLock: true})
 	distinct := v.Answers
-	v.Answers = make([]Answer, len(r.written))
-	for i, position := range r.written {
+	v.Answers = make([]Answer, len(p.Written))
+	for i, position := range p.Written {
 		v.Answers[i] = distinct[position]
 	}
 	return v, nil
-}
-
-// A plan groups the requirements by the reading that they are checked under.
-type plan struct {
-	*requirements
-	passes []pass
-}
-
-type pass struct {
-	reading      *ta.Reading
-	positions    []int // in the list of requirements
-	requirements []verify.Requirement
-}
-
-func (r *requirements) plan(m *Model) (*plan, error) {
-	first, err := r.scope.reading(m)
-	if err != nil {
-		return nil, err
-	}
-	first = r.observing(m, *first)
-	passes := [2]pass{{reading: first}, {reading: closed(first)}}
-	for i, q := range r.list {
-		p := &passes[0]
-		if q.query && first.Open {
-			p = &passes[1]
-		}
-		if q.skipped == "" {
-			p.positions, p.requirements = append(p.positions, i), append(p.requirements, q.Requirement)
-		}
-	}
-	out := &plan{requirements: r}
-	for i, p := range passes {
-		// With no requirement at all, a time-lock is still worth finding.
-		if p.positions == nil && (i == 1 || passes[1].positions != nil) {
-			continue
-		}
-		if err := m.Unsupported(p.reading); err != nil {
-			return nil, err
-		}
-		out.passes = append(out.passes, p)
-	}
-	return out, nil
 }
 
 type skipReason string
 
 func (s skipReason) Error() string { return string(s) }
 
-func (p *plan) verify(ctx context.Context, cache *ta.Cache, network *ta.Network, o verify.Options) *Verification {
-	v := &Verification{Answers: make([]Answer, len(p.list)), Warnings: p.warnings}
-	for i, q := range p.list {
-		v.Answers[i] = Answer{Requirement: q.name, Verdict: verify.Skipped, Reason: skipReason(q.skipped)}
-	}
-	for _, pass := range p.passes {
-		outcome := verify.Check(ctx, cache.System(network, pass.reading), pass.requirements, o)
-		for k, r := range outcome.Results {
-			a := &v.Answers[pass.positions[k]]
-			a.Verdict, a.Run, a.Reason = r.Verdict, r.Run, r.Reason
-		}
+func verifyPlan(ctx context.Context, p *requirement.Plan, cache *ta.Cache, network *ta.Network, o verify.Options) *Verification {
+	v := &Verification{Warnings: p.Warnings}
+	var results [][]verify.Result
+	for _, pass := range p.Passes {
+		outcome := verify.Check(ctx, cache.System(network, pass.Reading), pass.Requirements, o)
+		results = append(results, outcome.Results)
 		switch lock := outcome.TimeLock; lock.Verdict {
 		case verify.Violated:
-			v.TimeLocks = append(v.TimeLocks, TimeLock{pass.reading.Open, lock.Run})
+			v.TimeLocks = append(v.TimeLocks, TimeLock{pass.Reading.Open, lock.Run})
 		case verify.Undecided:
 			v.Warnings = append(v.Warnings[:len(v.Warnings):len(v.Warnings)], "the search for a time-lock is undecided: "+lock.Reason.Error())
 		default:
 		}
 		v.States += outcome.States
+	}
+	for _, e := range p.Entries {
+		answer := Answer{Requirement: e.Name, Verdict: verify.Skipped, Reason: skipReason(e.Skipped)}
+		if e.Skipped == "" {
+			r := results[e.Pass][e.Index]
+			answer.Verdict, answer.Run, answer.Reason = r.Verdict, r.Run, r.Reason
+		}
+		v.Answers = append(v.Answers, answer)
 	}
 	return v
 }

@@ -22,7 +22,7 @@ func (m *Model) manifest() (folder.Manifest, error) {
 		return manifest, nil
 	}
 	xml, err := m.Append(nil, nil)
-	manifest.Base = &folder.Base{Name: filepath.Base(m.Document.Path), XML: string(xml), Queries: m.sibling.text}
+	manifest.Base = &folder.Base{Name: filepath.Base(m.Document.Path), XML: string(xml), Queries: m.sibling.Text}
 	return manifest, err
 }
 

@@ -1,4 +1,7 @@
-package muppa
+// Package requirement resolves queries, CDL properties and observed expressions
+// against models. A [Set] gives the passes that verify a model, and the readings
+// under which the models of a pool are compared.
+package requirement
 
 import (
 	"errors"
@@ -13,6 +16,18 @@ import (
 	"muppa/verify"
 )
 
+// A Scope says how models are run and what is seen of them.
+type Scope struct {
+	Process     string
+	Queries     []string
+	CDL         []string
+	Observe     []string
+	ActionsOnly bool
+}
+
+// A File is a query file that has been read. The zero value holds no query.
+type File struct{ Path, Text string }
+
 // A requirement is a query, a CDL property or a CDL assertion.
 type requirement struct {
 	verify.Requirement
@@ -22,8 +37,8 @@ type requirement struct {
 	skipped  string // why it is not checked
 }
 
-// requirements are all that is asked of a pool, in terms that fit any member.
-type requirements struct {
+// A Set is all that is asked of a pool, in terms that fit any member.
+type Set struct {
 	scope    Scope
 	list     []*requirement // each once
 	written  []int          // positions in list, as often and in the order that they are written
@@ -33,26 +48,27 @@ type requirements struct {
 	warnings []string
 }
 
-func newRequirements(scope Scope) *requirements {
-	return &requirements{scope: scope, queries: map[string]int{}}
+// NewSet returns an empty set.
+func NewSet(scope Scope) *Set {
+	return &Set{scope: scope, queries: map[string]int{}}
 }
 
-// requirementsOf returns those of one model and of the scope.
-func requirementsOf(m *Model, scope Scope) (*requirements, error) {
-	r := newRequirements(scope)
-	r.addOwn(m)
-	return r, r.addScope(m)
+// Of returns the requirements of one model and of the scope.
+func Of(m *compile.Program, sibling File, scope Scope) (*Set, error) {
+	r := NewSet(scope)
+	r.AddOwn(m, sibling)
+	return r, r.AddScope(m)
 }
 
-// addOwn adds the queries in a model and its sibling file, skipping stale ones.
-func (r *requirements) addOwn(m *Model) {
+// AddOwn adds the queries in a model and its sibling file, skipping stale ones.
+func (r *Set) AddOwn(m *compile.Program, sibling File) {
 	for _, query := range m.Document.Queries {
 		if !syntax.IsBlank(query) {
 			_ = r.addQuery(m, compile.Source{File: m.Document.Path, Text: query}) // noted as skipped
 		}
 	}
-	if m.sibling.text != "" && !isAmong(m.sibling.path, r.scope.Queries) {
-		_ = r.addFile(m, m.sibling)
+	if sibling.Text != "" && !isAmong(sibling.Path, r.scope.Queries) {
+		_ = r.addFile(m, sibling)
 	}
 }
 
@@ -60,12 +76,12 @@ func isAmong(path string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(other string) bool { return folder.SameFile(path, other) })
 }
 
-// addScope adds what the user has named, where any fault is an error.
-func (r *requirements) addScope(m *Model) error {
+// AddScope adds what the user has named, where any fault is an error.
+func (r *Set) AddScope(m *compile.Program) error {
 	var errs []error
 	for _, path := range r.scope.Queries {
 		content, err := text.Read(path)
-		errs = append(errs, err, r.addFile(m, queryFile{path, content}))
+		errs = append(errs, err, r.addFile(m, File{path, content}))
 	}
 	for i, path := range r.scope.CDL {
 		if !isAmong(path, r.scope.CDL[:i]) {
@@ -85,13 +101,13 @@ func (r *requirements) addScope(m *Model) error {
 // maxQueryErrors is how many faults of a file are shown.
 const maxQueryErrors = 20
 
-func (r *requirements) addFile(m *Model, f queryFile) error {
+func (r *Set) addFile(m *compile.Program, f File) error {
 	var errs []error
 	line, read := 0, 0
-	for _, span := range syntax.SplitQueries(f.text) {
-		line, read = line+strings.Count(f.text[read:span.Start], "\n"), span.Start
-		column := len([]rune(f.text[strings.LastIndexByte(f.text[:read], '\n')+1 : read]))
-		if err := r.addQuery(m, compile.Source{File: f.path, Text: span.In(f.text), Line: line, Column: column}); err != nil {
+	for _, span := range syntax.SplitQueries(f.Text) {
+		line, read = line+strings.Count(f.Text[read:span.Start], "\n"), span.Start
+		column := len([]rune(f.Text[strings.LastIndexByte(f.Text[:read], '\n')+1 : read]))
+		if err := r.addQuery(m, compile.Source{File: f.Path, Text: span.In(f.Text), Line: line, Column: column}); err != nil {
 			errs = append(errs, err)
 		}
 	}
@@ -100,7 +116,7 @@ func (r *requirements) addFile(m *Model, f queryFile) error {
 
 // addQuery adds a query, once. If it does not resolve, it stands as skipped unless
 // it does in another model.
-func (r *requirements) addQuery(m *Model, source compile.Source) error {
+func (r *Set) addQuery(m *compile.Program, source compile.Source) error {
 	name := syntax.Fold(source.Text)
 	position, known := r.queries[name]
 	if !known {
@@ -151,27 +167,36 @@ func (q *requirement) resolve(res *compile.Resolver, query *syntax.Query) {
 	}[query.Kind]
 }
 
-func (r *requirements) hasQueries() bool {
+// Checkable reports whether some requirement can be given a verdict.
+func (r *Set) Checkable() bool { return r.checks(true) || r.checks(false) }
+
+// checks reports whether some query, or else some CDL requirement, is not skipped.
+func (r *Set) checks(query bool) bool {
+	return slices.ContainsFunc(r.list, func(q *requirement) bool { return q.query == query && q.skipped == "" })
+}
+
+func (r *Set) hasQueries() bool {
 	return slices.ContainsFunc(r.list, func(q *requirement) bool { return q.query && q.resolved })
 }
 
-const processPlace = "--process"
+// ProcessPlace is the place of an error about the process of a scope.
+const ProcessPlace = "--process"
 
-// reading returns the reading under which a model is compared first, with nothing
+// Reading returns the reading under which a model is compared first, with nothing
 // observed yet.
-func (s Scope) reading(m *Model) (*ta.Reading, error) {
+func (s Scope) Reading(m *compile.Program) (*ta.Reading, error) {
 	if s.Process == "" {
 		return &ta.Reading{Open: m.Network.Processes() == 1}, nil
 	}
 	process, err := m.Process(s.Process)
 	if err != nil {
-		return nil, &compile.Error{File: m.Document.Path, Place: processPlace, Cause: err.Error()}
+		return nil, &compile.Error{File: m.Document.Path, Place: ProcessPlace, Cause: err.Error()}
 	}
 	return &ta.Reading{Open: true, Process: process}, nil
 }
 
 // observing returns a reading that sees all that the requirements speak of.
-func (r *requirements) observing(m *Model, like ta.Reading) *ta.Reading {
+func (r *Set) observing(m *compile.Program, like ta.Reading) *ta.Reading {
 	like.Observations = m.Observations(&r.atoms)
 	for _, e := range r.events {
 		like.Events = append(like.Events, e.in(m))

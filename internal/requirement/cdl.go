@@ -1,4 +1,4 @@
-package muppa
+package requirement
 
 import (
 	"errors"
@@ -19,7 +19,7 @@ import (
 type event struct{ name, channel, from, to, location string }
 
 // in binds an event to a model, which never raises it if it lacks a part.
-func (e event) in(m *Model) ta.Event {
+func (e event) in(m *compile.Program) ta.Event {
 	process := func(name string) ta.ProcessID {
 		if name == "" {
 			return ta.AnyProcess
@@ -42,13 +42,13 @@ func (e event) in(m *Model) ta.Event {
 
 // A binder checks the names in a CDL file against a model.
 type binder struct {
-	*requirements
-	model  *Model
+	*Set
+	model  *compile.Program
 	file   *cdl.File
 	faults []error
 }
 
-func (r *requirements) addCDL(m *Model, path string) error {
+func (r *Set) addCDL(m *compile.Program, path string) error {
 	content, err := text.Read(path)
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func (r *requirements) addCDL(m *Model, path string) error {
 	for _, w := range file.Warnings {
 		r.warnings = append(r.warnings, w.Error())
 	}
-	b := &binder{requirements: r, model: m, file: file}
+	b := &binder{Set: r, model: m, file: file}
 	triggers := map[int]verify.Trigger{}
 	for _, p := range file.Properties {
 		q := &requirement{name: p.Name, resolved: true, Requirement: verify.Requirement{Kind: verify.Observed, Observer: p.Observer()}}
@@ -81,7 +81,7 @@ func (r *requirements) addCDL(m *Model, path string) error {
 	// An event that no property uses is not observed, but a slip in it is still one.
 	for i := range file.Events {
 		if _, bound := triggers[i]; !bound {
-			b.trigger(i, newRequirements(r.scope))
+			b.trigger(i, NewSet(r.scope))
 		}
 	}
 	return errors.Join(b.faults...)
@@ -106,7 +106,7 @@ func (b *binder) fail(pos cdl.Pos, err error) {
 }
 
 // trigger binds event i of the file, adding what it needs observed to r.
-func (b *binder) trigger(i int, r *requirements) verify.Trigger {
+func (b *binder) trigger(i int, r *Set) verify.Trigger {
 	declared := b.file.Events[i]
 	e := event{name: declared.Name}
 	switch source := declared.Source.(type) {
