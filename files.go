@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"muppa/internal/format/folder"
-	"muppa/mutate"
 	"muppa/internal/requirement"
+	"muppa/mutate"
 	"muppa/uppaal"
 )
 
