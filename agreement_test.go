@@ -10,21 +10,21 @@ import (
 	"testing"
 	"time"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/uppaal"
 )
 
 // eachModel runs a test on the small examples, with their CDL files, and on small
 // models of the corpus: a few, or all with -full.
-func eachModel(t *testing.T, test func(t *testing.T, model *muppa.Model, scope muppa.Scope)) {
+func eachModel(t *testing.T, test func(t *testing.T, model *pool.Model, scope pool.Scope)) {
 	t.Parallel()
 	for _, name := range []string{"crossing", "ca"} {
 		t.Run(name, func(t *testing.T) {
 			stem := filepath.Join("internal", "examples", name)
-			test(t, must(muppa.Load(stem+".xml")), muppa.Scope{CDL: []string{stem + ".cdl"}})
+			test(t, must(pool.Load(stem+".xml")), pool.Scope{CDL: []string{stem + ".cdl"}})
 		})
 	}
 	t.Run("corpus", func(t *testing.T) {
@@ -32,11 +32,11 @@ func eachModel(t *testing.T, test func(t *testing.T, model *muppa.Model, scope m
 		for _, row := range table(t, "corpus/index.tsv") {
 			if row[1] == "ta" && row[2] == "small" && (*full || slices.Contains(quick, row[0])) {
 				t.Run(row[0], func(t *testing.T) {
-					model := must(muppa.Load(published(t, "corpus/"+row[0])))
-					if _, err := model.Pool(muppa.Scope{}); *full && errors.As(err, new(*uppaal.Unsupported)) {
-						t.Skip(muppa.Summary(err))
+					model := must(pool.Load(published(t, "corpus/"+row[0])))
+					if _, err := model.Pool(pool.Scope{}); *full && errors.As(err, new(*uppaal.Unsupported)) {
+						t.Skip(pool.Summary(err))
 					}
-					test(t, model, muppa.Scope{})
+					test(t, model, pool.Scope{})
 				})
 			}
 		}
@@ -45,7 +45,7 @@ func eachModel(t *testing.T, test func(t *testing.T, model *muppa.Model, scope m
 
 // decided prunes a pool. With -full it skips one that is too hard, as there is then
 // nothing to compare.
-func decided(t *testing.T, pool *muppa.Pool, strategy dedup.Strategy) *muppa.Pruning {
+func decided(t *testing.T, models *pool.Pool, strategy dedup.Strategy) *pool.Pruning {
 	t.Helper()
 	ctx := t.Context()
 	if *full {
@@ -53,14 +53,14 @@ func decided(t *testing.T, pool *muppa.Pool, strategy dedup.Strategy) *muppa.Pru
 		ctx, stop = context.WithTimeout(ctx, 30*time.Second)
 		defer stop()
 	}
-	p := must(pool.Prune(ctx, dedup.Options{Strategy: strategy}))
-	if tallies := p.Tallies(); *full && tallies[len(tallies)-1].Count[muppa.Undecided] > 0 {
-		t.Skipf("%s leaves %d of %d undecided", strategy, tallies[len(tallies)-1].Count[muppa.Undecided], len(p.Members))
+	p := must(models.Prune(ctx, dedup.Options{Strategy: strategy}))
+	if tallies := p.Tallies(); *full && tallies[len(tallies)-1].Count[pool.Undecided] > 0 {
+		t.Skipf("%s leaves %d of %d undecided", strategy, tallies[len(tallies)-1].Count[pool.Undecided], len(p.Members))
 	}
 	return p
 }
 
-func requireSameClasses(t *testing.T, a, b *muppa.Pruning) {
+func requireSameClasses(t *testing.T, a, b *pool.Pruning) {
 	t.Helper()
 	if first, second := classes(t, a), classes(t, b); len(first) == 0 || !slices.Equal(first, second) {
 		t.Errorf("the classes differ:\n%s\n\n%s", strings.Join(first, "\n"), strings.Join(second, "\n"))
@@ -68,45 +68,45 @@ func requireSameClasses(t *testing.T, a, b *muppa.Pruning) {
 }
 
 func TestAFolderHasTheClassesOfItsMutantsInMemory(t *testing.T) {
-	eachModel(t, func(t *testing.T, model *muppa.Model, scope muppa.Scope) {
+	eachModel(t, func(t *testing.T, model *pool.Model, scope pool.Scope) {
 		dir, o := t.TempDir(), mutate.Options{Operators: []string{"all"}, Sample: 400}
-		if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), muppa.Work{}); err != nil {
+		if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), pool.Work{}); err != nil {
 			t.Fatal(err)
 		}
 		requireSameClasses(t, decided(t, must(model.Mutate(t.Context(), scope, o)), dedup.Split),
-			decided(t, must(muppa.ReadPool(t.Context(), []string{dir}, scope, muppa.ReadOptions{})), dedup.Split))
+			decided(t, must(pool.Read(t.Context(), []string{dir}, scope, pool.ReadOptions{})), dedup.Split))
 	})
 }
 
 func TestSplitAgreesWithCheckingPairs(t *testing.T) {
-	eachModel(t, func(t *testing.T, model *muppa.Model, scope muppa.Scope) {
-		pool := must(model.Mutate(t.Context(), scope, mutate.Options{Operators: []string{"all"}, Sample: 100, Seed: 1}))
-		requireSameClasses(t, decided(t, pool, dedup.Split), decided(t, pool, dedup.ParallelTI))
+	eachModel(t, func(t *testing.T, model *pool.Model, scope pool.Scope) {
+		models := must(model.Mutate(t.Context(), scope, mutate.Options{Operators: []string{"all"}, Sample: 100, Seed: 1}))
+		requireSameClasses(t, decided(t, models, dedup.Split), decided(t, models, dedup.ParallelTI))
 	})
 }
 
 // Each mutant is verified from its own file, as a user would.
 func TestNoRequirementGivesTwoAnswersInAClass(t *testing.T) {
-	eachModel(t, func(t *testing.T, model *muppa.Model, scope muppa.Scope) {
+	eachModel(t, func(t *testing.T, model *pool.Model, scope pool.Scope) {
 		p := decided(t, must(model.Mutate(t.Context(), scope, mutate.Options{})), dedup.Split)
-		agree := func(a, b muppa.Verdict) bool {
-			return a == b || *full && (a == muppa.VerdictUndecided || b == muppa.VerdictUndecided)
+		agree := func(a, b pool.Verdict) bool {
+			return a == b || *full && (a == pool.VerdictUndecided || b == pool.VerdictUndecided)
 		}
-		verdicts := func(m *muppa.Model) (list []muppa.Verdict) {
-			for _, a := range must(m.Verify(t.Context(), muppa.Scope{}, stbe.Budget{})).Answers {
+		verdicts := func(m *pool.Model) (list []pool.Verdict) {
+			for _, a := range must(m.Verify(t.Context(), pool.Scope{}, stbe.Budget{})).Answers {
 				list = append(list, a.Verdict)
 			}
 			return list
 		}
 		for _, class := range p.Classes {
-			var want []muppa.Verdict
+			var want []pool.Verdict
 			if class.Equivalent {
 				want = verdicts(model)
 			} else if len(class.Members) == 1 {
 				continue
 			}
 			for _, i := range class.Members {
-				got := verdicts(&muppa.Model{Model: must(uppaal.Parse(p.Members[i].Name, must(p.AppendXML(nil, i))))})
+				got := verdicts(&pool.Model{Model: must(uppaal.Parse(p.Members[i].Name, must(p.AppendXML(nil, i))))})
 				if want == nil {
 					want = got
 				} else if !slices.EqualFunc(got, want, agree) {
@@ -121,10 +121,10 @@ func TestTheExamplesMeetTheirRequirements(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"crossing", "ca", "gc", "cgc"} {
 		stem := filepath.Join("internal", "examples", name)
-		v := mustVerify(t, stem+".xml", muppa.Scope{CDL: []string{stem + ".cdl"}})
+		v := mustVerify(t, stem+".xml", pool.Scope{CDL: []string{stem + ".cdl"}})
 		properties := strings.Count(string(must(os.ReadFile(stem+".cdl"))), "\nproperty ")
 		if len(v.Answers) <= properties || v.TimeLocks != nil || v.Warnings != nil ||
-			slices.ContainsFunc(v.Answers, func(a muppa.Answer) bool { return a.Verdict != muppa.Holds }) {
+			slices.ContainsFunc(v.Answers, func(a pool.Answer) bool { return a.Verdict != pool.Holds }) {
 			t.Errorf("%s: %+v", name, v)
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/uppaal"
 )
@@ -71,13 +71,13 @@ func FuzzQueries(f *testing.F) {
 	f.Add("E<> Guest(0).Wait and Guest(1).x - Guest(0).y > 2 // both\n/* all */\nA[] not deadlock\n")
 	f.Add("A[] forall (i : id_t) Guest(i).Wait imply Guest(i).x != 2*K\r\nBar.Wait --> \\\r\n Bar.Open xor orders / orders\r\n")
 	f.Add("E[] (sum (i : id_t) Guest(i).Idle) == 2\nA<> exists (i : int[0,1]) Guest(i)._id2\nsup{Bar.Open}: orders, Guest(0).x\nPr[<=1](<> Bar.Wait)")
-	model, err := muppa.Load(filepath.Join("testdata", "models", "saved.xml"))
+	model, err := pool.Load(filepath.Join("testdata", "models", "saved.xml"))
 	if err != nil {
 		f.Fatal(err)
 	}
 	path := filepath.Join(f.TempDir(), "f.q")
 	f.Fuzz(func(t *testing.T, queries string) {
-		v, err := model.Verify(t.Context(), muppa.Scope{Queries: []string{fuzzFile(t, path, queries)}}, stbe.Budget{States: 100})
+		v, err := model.Verify(t.Context(), pool.Scope{Queries: []string{fuzzFile(t, path, queries)}}, stbe.Budget{States: 100})
 		if err != nil {
 			fault, _ := errors.AsType[*uppaal.Error](err)
 			if unsupported, ok := errors.AsType[*uppaal.Unsupported](err); ok {
@@ -128,7 +128,7 @@ func FuzzVerdict(f *testing.F) {
 		if model, err := uppaal.Parse("m.xml", []byte(xml)); err != nil || model.Network.Processes() > 8 || len(model.Network.Clocks) > 16 {
 			return
 		}
-		model, err := muppa.Load(fuzzFile(t, filepath.Join(dir, "base.xml"), xml))
+		model, err := pool.Load(fuzzFile(t, filepath.Join(dir, "base.xml"), xml))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -136,27 +136,27 @@ func FuzzVerdict(f *testing.F) {
 	})
 }
 
-func fuzzVerdicts(t *testing.T, model *muppa.Model, seed uint64) {
+func fuzzVerdicts(t *testing.T, model *pool.Model, seed uint64) {
 	ctx, path, budget := t.Context(), model.Document.Path, stbe.Budget{States: 60, Memory: 64 << 20}
-	self, _, err := muppa.Check(ctx, path, path, muppa.Scope{}, budget)
+	self, _, err := pool.Check(ctx, path, path, pool.Scope{}, budget)
 	if _, unsupported := errors.AsType[*uppaal.Unsupported](err); unsupported || errors.Is(err, dedup.ErrNoInitialState) {
 		return
 	}
 	if fuzzReason(t, self.Reason); err != nil || self.Verdict == stbe.Different {
 		t.Fatalf("against itself the model is %v, %v", self.Verdict, err)
 	}
-	v, err := model.Verify(ctx, muppa.Scope{}, budget)
+	v, err := model.Verify(ctx, pool.Scope{}, budget)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, a := range v.Answers {
 		fuzzReason(t, a.Reason)
 	}
-	pool, err := model.Mutate(ctx, muppa.Scope{}, mutate.Options{Operators: []string{"all"}, Sample: 3, Seed: seed})
+	models, err := model.Mutate(ctx, pool.Scope{}, mutate.Options{Operators: []string{"all"}, Sample: 3, Seed: seed})
 	if err != nil {
 		t.Fatal(err)
 	}
-	pruning, err := pool.Prune(ctx, dedup.Options{Jobs: 1, Budget: budget})
+	pruning, err := models.Prune(ctx, dedup.Options{Jobs: 1, Budget: budget})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -164,13 +164,13 @@ func fuzzVerdicts(t *testing.T, model *muppa.Model, seed uint64) {
 		if fuzzReason(t, fate.Reason); fate.Reason != nil || i > 0 {
 			continue
 		}
-		xml, err := pool.AppendXML(nil, i)
+		xml, err := models.AppendXML(nil, i)
 		if err != nil {
 			t.Fatal(err)
 		}
-		d, _, err := muppa.Check(ctx, path, fuzzFile(t, path+".mutant.xml", string(xml)), muppa.Scope{}, budget)
-		if fuzzReason(t, d.Reason); err != nil || d.Verdict != stbe.Undecided && (d.Verdict == stbe.Bisimilar) != (fate.Status == muppa.Equivalent) {
-			t.Fatalf("%s is %s in memory, but as a file %v, %v", pool.Members[i].Name, fate.Status, d.Verdict, err)
+		d, _, err := pool.Check(ctx, path, fuzzFile(t, path+".mutant.xml", string(xml)), pool.Scope{}, budget)
+		if fuzzReason(t, d.Reason); err != nil || d.Verdict != stbe.Undecided && (d.Verdict == stbe.Bisimilar) != (fate.Status == pool.Equivalent) {
+			t.Fatalf("%s is %s in memory, but as a file %v, %v", models.Members[i].Name, fate.Status, d.Verdict, err)
 		}
 	}
 }

@@ -7,16 +7,16 @@ import (
 	"strings"
 	"testing"
 
-	"muppa"
 	"muppa/dedup"
+	"muppa/pool"
 	"muppa/stbe"
 )
 
 // requireVerdict checks a pair in both orders.
-func requireVerdict(t *testing.T, a, b string, scope muppa.Scope, want string) {
+func requireVerdict(t *testing.T, a, b string, scope pool.Scope, want string) {
 	t.Helper()
 	for _, pair := range [][2]string{{a, b}, {b, a}} {
-		d, _, err := muppa.Check(t.Context(), pair[0], pair[1], scope, stbe.Budget{})
+		d, _, err := pool.Check(t.Context(), pair[0], pair[1], scope, stbe.Budget{})
 		if err != nil || d.Verdict.String() != want || (d.Witness != nil) != (d.Verdict == stbe.Different) {
 			t.Errorf("%s in scope %+v: %+v (%v), want %s", pair, scope, d, err, want)
 		}
@@ -28,8 +28,8 @@ func TestPairsDecidedByRegions(t *testing.T) {
 	rows := table(t, "regions/verdicts.tsv")
 	for _, row := range rows {
 		a, b := published(t, "regions/"+row[0]+".xml"), published(t, "regions/"+row[1]+".xml")
-		requireVerdict(t, a, b, muppa.Scope{ActionsOnly: true}, row[2])
-		requireVerdict(t, a, b, muppa.Scope{}, row[3])
+		requireVerdict(t, a, b, pool.Scope{ActionsOnly: true}, row[2])
+		requireVerdict(t, a, b, pool.Scope{}, row[3])
 	}
 	if len(rows) != 480 {
 		t.Errorf("%d pairs are checked", len(rows))
@@ -40,7 +40,7 @@ func TestPairsOfTChecker(t *testing.T) {
 	t.Parallel()
 	for _, row := range table(t, "peer/verdicts.tsv") {
 		if *full || row[3] != "construction" {
-			requireVerdict(t, published(t, "peer/"+row[0]+".xml"), published(t, "peer/"+row[1]+".xml"), muppa.Scope{ActionsOnly: true}, row[2])
+			requireVerdict(t, published(t, "peer/"+row[0]+".xml"), published(t, "peer/"+row[1]+".xml"), pool.Scope{ActionsOnly: true}, row[2])
 		}
 	}
 }
@@ -56,13 +56,13 @@ func TestClassesOfThePublishedPools(t *testing.T) {
 	for _, name := range []string{"ca", "gc", "cgc"} {
 		dir := published(t, "paper/pools/"+name)
 		want := unordered(slices.Collect(strings.Lines(string(must(os.ReadFile(dir + ".classes"))))))
-		pool := must(muppa.ReadPool(t.Context(), []string{dir}, muppa.Scope{Process: "Template"}, muppa.ReadOptions{}))
+		models := must(pool.Read(t.Context(), []string{dir}, pool.Scope{Process: "Template"}, pool.ReadOptions{}))
 		for _, strategy := range dedup.Strategies() {
 			if strategy != dedup.Split && name != "ca" && (name != "gc" || !*full) {
 				continue
 			}
 			for _, jobs := range []int{1, 2, 7} {
-				p := must(pool.Prune(t.Context(), dedup.Options{Strategy: strategy, Jobs: jobs}))
+				p := must(models.Prune(t.Context(), dedup.Options{Strategy: strategy, Jobs: jobs}))
 				if got := unordered(classes(t, p)); !slices.Equal(got, want) {
 					t.Errorf("%s, %s, %d jobs: %d classes are not the %d known", name, strategy, jobs, len(got), len(want))
 				}
@@ -76,20 +76,20 @@ func TestClassesOfThePublishedPools(t *testing.T) {
 
 func TestAnswersThatUPPAALStored(t *testing.T) {
 	t.Parallel()
-	verified := map[string][]muppa.Answer{}
+	verified := map[string][]pool.Answer{}
 	for _, row := range table(t, "corpus/stored-answers.tsv") {
-		want := map[string]muppa.Verdict{"success": muppa.Holds, "failure": muppa.Violated}[row[2]]
+		want := map[string]pool.Verdict{"success": pool.Holds, "failure": pool.Violated}[row[2]]
 		switch { // the models were edited after these were stored
 		case row[0] == "falseacceptance.xml" && strings.Contains(row[1], "P.z"):
-			want = muppa.RequirementSkipped // P has no z
+			want = pool.RequirementSkipped // P has no z
 		case row[0] == "nrtlkexample.xml" && strings.Contains(row[1], "P.x1 < 3"):
-			want = muppa.Violated // s1 has no invariant, so P can wait there
+			want = pool.Violated // s1 has no invariant, so P can wait there
 		}
 		if verified[row[0]] == nil {
-			verified[row[0]] = mustVerify(t, published(t, "corpus/"+row[0]), muppa.Scope{}).Answers
+			verified[row[0]] = mustVerify(t, published(t, "corpus/"+row[0]), pool.Scope{}).Answers
 		}
 		answers := verified[row[0]]
-		i := slices.IndexFunc(answers, func(a muppa.Answer) bool { return a.Requirement == row[1] })
+		i := slices.IndexFunc(answers, func(a pool.Answer) bool { return a.Requirement == row[1] })
 		if i < 0 || answers[i].Verdict != want {
 			t.Errorf("%s: %s is not %s in %v", row[0], row[1], want, answers)
 		}
@@ -99,8 +99,8 @@ func TestAnswersThatUPPAALStored(t *testing.T) {
 func TestQueriesOfUPPAALsDemosHold(t *testing.T) {
 	t.Parallel()
 	for name, queries := range map[string]int{"train-gate.xml": 14, "fischer.xml": 3, "2doors.xml": 7, "bridge.xml": 7} {
-		answers := mustVerify(t, published(t, "corpus/"+name), muppa.Scope{}).Answers
-		if len(answers) != queries || slices.ContainsFunc(answers, func(a muppa.Answer) bool { return a.Verdict != muppa.Holds }) {
+		answers := mustVerify(t, published(t, "corpus/"+name), pool.Scope{}).Answers
+		if len(answers) != queries || slices.ContainsFunc(answers, func(a pool.Answer) bool { return a.Verdict != pool.Holds }) {
 			t.Errorf("%s: %v", name, answers)
 		}
 	}
@@ -108,9 +108,9 @@ func TestQueriesOfUPPAALsDemosHold(t *testing.T) {
 
 func TestTheVikingsNeedAnHour(t *testing.T) {
 	const safe = "E<> Viking1.safe and Viking2.safe and Viking3.safe and Viking4.safe and time <= "
-	scope := muppa.Scope{Queries: []string{writeFile(t, "hour.q", safe+"60\n"+safe+"59")}}
+	scope := pool.Scope{Queries: []string{writeFile(t, "hour.q", safe+"60\n"+safe+"59")}}
 	answers := mustVerify(t, published(t, "corpus/bridge.xml"), scope).Answers
-	if last := answers[len(answers)-2:]; last[0].Verdict != muppa.Holds || last[0].Run == nil || last[1].Verdict != muppa.Violated {
+	if last := answers[len(answers)-2:]; last[0].Verdict != pool.Holds || last[0].Run == nil || last[1].Verdict != pool.Violated {
 		t.Errorf("%+v", last)
 	}
 }
@@ -119,8 +119,8 @@ func TestWeakenedFischerDiffers(t *testing.T) {
 	t.Parallel()
 	base := published(t, "corpus/fischer.xml")
 	weakened := writeFile(t, filepath.Base(base), strings.Replace(string(must(os.ReadFile(base))), "x&gt;k", "x&gt;k - 1", 1))
-	requireVerdict(t, base, weakened, muppa.Scope{}, "different")
-	if mutex := mustVerify(t, weakened, muppa.Scope{}).Answers[0]; mutex.Verdict != muppa.Violated {
+	requireVerdict(t, base, weakened, pool.Scope{}, "different")
+	if mutex := mustVerify(t, weakened, pool.Scope{}).Answers[0]; mutex.Verdict != pool.Violated {
 		t.Errorf("%+v", mutex)
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/stbe"
 )
 
@@ -53,19 +53,19 @@ func writeFile(t *testing.T, name, content string) string {
 	return path
 }
 
-func mustPrune(tb testing.TB, path string, scope muppa.Scope, o mutate.Options) *muppa.Pruning {
-	return must(must(must(muppa.Load(path)).Mutate(tb.Context(), scope, o)).Prune(tb.Context(), dedup.Options{}))
+func mustPrune(tb testing.TB, path string, scope pool.Scope, o mutate.Options) *pool.Pruning {
+	return must(must(must(pool.Load(path)).Mutate(tb.Context(), scope, o)).Prune(tb.Context(), dedup.Options{}))
 }
 
-func mustVerify(t *testing.T, path string, scope muppa.Scope) *muppa.Verification {
-	return must(must(muppa.Load(path)).Verify(t.Context(), scope, stbe.Budget{}))
+func mustVerify(t *testing.T, path string, scope pool.Scope) *pool.Verification {
+	return must(must(pool.Load(path)).Verify(t.Context(), scope, stbe.Budget{}))
 }
 
 // classes returns a line for each class, and fails if a member is undecided.
-func classes(t *testing.T, p *muppa.Pruning) (lines []string) {
+func classes(t *testing.T, p *pool.Pruning) (lines []string) {
 	t.Helper()
 	for i, fate := range p.Fates {
-		if fate.Status == muppa.Undecided {
+		if fate.Status == pool.Undecided {
 			t.Fatalf("%s is undecided: %v", p.Members[i].Name, fate.Reason)
 		}
 	}

@@ -20,8 +20,8 @@ import (
 	"slices"
 	"time"
 
-	"muppa"
 	"muppa/dedup"
+	"muppa/pool"
 )
 
 // An Approach is a strategy with the checker that compares its pairs.
@@ -31,7 +31,7 @@ type Approach struct {
 
 	// Attach, unless nil, gives a checker for a pool in place of muppa's own. It is
 	// called in each run, on the clock.
-	Attach func(*muppa.Pool) (checker dedup.Checker, release func(), err error)
+	Attach func(*pool.Pool) (checker dedup.Checker, release func(), err error)
 }
 
 // A Protocol says what to run. Start from [Paper].
@@ -42,7 +42,7 @@ type Protocol struct {
 	Seed        uint64
 	Cutoff      time.Duration // of one run
 	Approaches  []Approach
-	Work        muppa.Work // its progress counts runs
+	Work        pool.Work // its progress counts runs
 }
 
 // Paper returns the paper's protocol, with muppa's strategies as the approaches.
@@ -166,7 +166,7 @@ func (p Protocol) runSample(ctx context.Context, result *Result, drawn Drawn, sa
 
 var errCutoff = errors.New("the run was cut off")
 
-func (p Protocol) measure(ctx context.Context, approach Approach, files []string, scope muppa.Scope) (Run, []muppa.Fate, error) {
+func (p Protocol) measure(ctx context.Context, approach Approach, files []string, scope pool.Scope) (Run, []pool.Fate, error) {
 	runtime.GC() // no run pays for the garbage of another
 	limited, stop := context.WithTimeoutCause(ctx, p.Cutoff, errCutoff)
 	defer stop()
@@ -176,18 +176,18 @@ func (p Protocol) measure(ctx context.Context, approach Approach, files []string
 	}
 
 	start := time.Now()
-	pool, err := muppa.ReadPool(limited, files, scope, muppa.ReadOptions{Jobs: o.Jobs})
+	models, err := pool.Read(limited, files, scope, pool.ReadOptions{Jobs: o.Jobs})
 	if err != nil {
 		return Run{}, nil, err
 	}
 	if approach.Attach != nil {
 		var release func()
-		if o.Checker, release, err = approach.Attach(pool); err != nil {
+		if o.Checker, release, err = approach.Attach(models); err != nil {
 			return Run{}, nil, err
 		}
 		defer release()
 	}
-	pruning, err := pool.Prune(limited, o)
+	pruning, err := models.Prune(limited, o)
 	seconds := time.Since(start).Seconds()
 	if err != nil {
 		return Run{}, nil, err
@@ -196,10 +196,10 @@ func (p Protocol) measure(ctx context.Context, approach Approach, files []string
 	pairs := len(files) * (len(files) - 1) / 2
 	run := Run{Approach: approach.Name, Seconds: seconds, ACT: seconds / float64(pairs), Checked: pruning.Stats.Checks, Classes: len(pruning.Classes)}
 	for i, fate := range pruning.Fates {
-		if fate.Status == muppa.Invalid {
-			return Run{}, nil, fmt.Errorf("%s can no longer be compared: %w", pool.Members[i].Name, fate.Reason)
+		if fate.Status == pool.Invalid {
+			return Run{}, nil, fmt.Errorf("%s can no longer be compared: %w", models.Members[i].Name, fate.Reason)
 		}
-		if fate.Status == muppa.Undecided {
+		if fate.Status == pool.Undecided {
 			if run.Undecided++; run.Reason == nil {
 				run.Reason = fate.Reason
 			}
@@ -214,7 +214,7 @@ func (p Protocol) measure(ctx context.Context, approach Approach, files []string
 // A partition is the classes that an approach has found, with nothing undecided.
 type partition struct {
 	approach string
-	fates    []muppa.Fate
+	fates    []pool.Fate
 }
 
 func (p partition) agrees(o partition, names []string) error {

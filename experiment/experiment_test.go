@@ -16,10 +16,10 @@ import (
 
 	"github.com/beevik/etree"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/internal/examples"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/uppaal"
 )
@@ -31,25 +31,25 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func example(name string) *muppa.Model {
-	return &muppa.Model{Model: must(uppaal.Parse(name, must(examples.FS.ReadFile(name))))}
+func example(name string) *pool.Model {
+	return &pool.Model{Model: must(uppaal.Parse(name, must(examples.FS.ReadFile(name))))}
 }
 
 func station(t *testing.T, name string) *Subject {
-	return NewSubject(name, must(example("ca.xml").Mutate(t.Context(), muppa.Scope{}, mutate.Options{})), muppa.Scope{})
+	return NewSubject(name, must(example("ca.xml").Mutate(t.Context(), pool.Scope{}, mutate.Options{})), pool.Scope{})
 }
 
 // written returns a folder with mutants of an example.
 func written(t *testing.T, name string, o mutate.Options) string {
 	dir, model := t.TempDir(), example(name)
-	if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), muppa.Work{}); err != nil {
+	if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), pool.Work{}); err != nil {
 		t.Fatal(err)
 	}
 	return dir
 }
 
-func read(t *testing.T, dir string) *muppa.Pool {
-	return must(muppa.ReadPool(t.Context(), []string{dir}, muppa.Scope{}, muppa.ReadOptions{}))
+func read(t *testing.T, dir string) *pool.Pool {
+	return must(pool.Read(t.Context(), []string{dir}, pool.Scope{}, pool.ReadOptions{}))
 }
 
 func small() Protocol {
@@ -59,7 +59,7 @@ func small() Protocol {
 }
 
 func checking(name string, check dedup.Checker) Approach {
-	return Approach{name, dedup.ParallelTI, func(*muppa.Pool) (dedup.Checker, func(), error) { return check, func() {}, nil }}
+	return Approach{name, dedup.ParallelTI, func(*pool.Pool) (dedup.Checker, func(), error) { return check, func() {}, nil }}
 }
 
 func TestRuns(t *testing.T) {
@@ -99,8 +99,8 @@ func TestSamplesDependOnTheSeedAlone(t *testing.T) {
 
 func TestEveryRunReadsItsFiles(t *testing.T) {
 	dir, p := written(t, "ca.xml", mutate.Options{Sample: 6}), small()
-	subject := NewSubject("CA", read(t, dir), muppa.Scope{})
-	p.Work.Progress = func(int, int) { _ = os.Remove(subject.pool.Members[0].Path) }
+	subject := NewSubject("CA", read(t, dir), pool.Scope{})
+	p.Work.Progress = func(int, int) { _ = os.Remove(subject.models.Members[0].Path) }
 	r, err := p.Run(t.Context(), []*Subject{subject})
 	if len(r.Runs) != 1 || !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("%d runs, then %v", len(r.Runs), err)
@@ -168,7 +168,7 @@ func TestBrokenFilesAreNotDrawn(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "broken.xml"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s := NewSubject("CA", read(t, dir), muppa.Scope{})
+	s := NewSubject("CA", read(t, dir), pool.Scope{})
 	if r := must(small().Run(t.Context(), []*Subject{s})); len(s.Faults) != 1 || slices.Contains(r.Subjects[0].Samples[0], "broken") {
 		t.Errorf("faults %v, samples %v", s.Faults, r.Subjects[0].Samples)
 	}
@@ -181,8 +181,8 @@ func TestMutatedProcess(t *testing.T) {
 		{"crossing.xml", "", ""},
 		{"ca.xml", "", ""},
 	} {
-		pool := read(t, written(t, c.model, mutate.Options{Template: c.template, Operators: []string{"tmi"}}))
-		if got := mutatedProcess(t.Context(), pool); got != c.want {
+		models := read(t, written(t, c.model, mutate.Options{Template: c.template, Operators: []string{"tmi"}}))
+		if got := mutatedProcess(t.Context(), models); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

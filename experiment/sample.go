@@ -9,14 +9,14 @@ import (
 
 	"golang.org/x/exp/rand" //nolint:staticcheck // pinned, so that a seed always draws the same samples
 
-	"muppa"
+	"muppa/pool"
 )
 
 // Drawn is a subject with its samples.
 type Drawn struct {
 	*Subject
-	Samples    [][]string       // the names of each one's mutants
-	Comparison muppa.Comparison // of the drawn mutants, which are compared without their base
+	Samples    [][]string      // the names of each one's mutants
+	Comparison pool.Comparison // of the drawn mutants, which are compared without their base
 
 	files [][]string
 }
@@ -34,14 +34,14 @@ func (p Protocol) draw(ctx context.Context, s *Subject, dir string) (Drawn, erro
 		slices.Sort(picks)
 		names, files := make([]string, p.Size), make([]string, p.Size)
 		for k, pick := range picks {
-			names[k] = s.pool.Members[s.valid[pick]].Name
+			names[k] = s.models.Members[s.valid[pick]].Name
 			if files[k], err = s.file(s.valid[pick], dir); err != nil || ctx.Err() != nil {
 				return Drawn{}, cmp.Or(err, context.Cause(ctx))
 			}
 		}
 		d.Samples, d.files = append(d.Samples, names), append(d.files, files)
 	}
-	all, err := muppa.ReadPool(ctx, slices.Concat(d.files...), s.scope, muppa.ReadOptions{Jobs: p.Work.Jobs})
+	all, err := pool.Read(ctx, slices.Concat(d.files...), s.scope, pool.ReadOptions{Jobs: p.Work.Jobs})
 	if err != nil {
 		return Drawn{}, err
 	}
@@ -50,11 +50,11 @@ func (p Protocol) draw(ctx context.Context, s *Subject, dir string) (Drawn, erro
 }
 
 func (s *Subject) file(member int, dir string) (string, error) {
-	m := s.pool.Members[member]
+	m := s.models.Members[member]
 	if m.Path != "" {
 		return m.Path, nil
 	}
-	xml, err := s.pool.AppendXML(nil, member)
+	xml, err := s.models.AppendXML(nil, member)
 	if err != nil {
 		return "", err
 	}

@@ -8,9 +8,9 @@ import (
 	"maps"
 	"slices"
 
-	"muppa"
 	"muppa/internal/examples"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/uppaal"
 )
@@ -18,35 +18,35 @@ import (
 // A Subject is a named pool of mutants to draw samples from.
 type Subject struct {
 	Name    string
-	Tallies []muppa.Tally // its mutants by operator; the invalid ones are never drawn
-	Faults  []error       // of the files that cannot be compared
-	Chosen  string        // the process that [ReadSubject] chose to run alone, if any
+	Tallies []pool.Tally // its mutants by operator; the invalid ones are never drawn
+	Faults  []error      // of the files that cannot be compared
+	Chosen  string       // the process that [ReadSubject] chose to run alone, if any
 
-	pool  *muppa.Pool
-	scope muppa.Scope
-	valid []int
+	models *pool.Pool
+	scope  pool.Scope
+	valid  []int
 }
 
 // NewSubject makes a subject of a pool, which was made or read in this scope.
-func NewSubject(name string, pool *muppa.Pool, scope muppa.Scope) *Subject {
-	s := &Subject{Name: name, pool: pool, scope: scope}
-	fates := make([]muppa.Fate, len(pool.Members))
+func NewSubject(name string, models *pool.Pool, scope pool.Scope) *Subject {
+	s := &Subject{Name: name, models: models, scope: scope}
+	fates := make([]pool.Fate, len(models.Members))
 	var checker stbe.Checker
-	for i, m := range pool.Members {
-		if fates[i].Status = muppa.Invalid; m.Err != nil {
+	for i, m := range models.Members {
+		if fates[i].Status = pool.Invalid; m.Err != nil {
 			s.Faults = append(s.Faults, m.Err)
 		} else if checker.Valid(m.Model) {
-			fates[i].Status, s.valid = muppa.Kept, append(s.valid, i)
+			fates[i].Status, s.valid = pool.Kept, append(s.valid, i)
 		}
 	}
-	s.Tallies = (&muppa.Pruning{Pool: pool, Fates: fates}).Tallies()
+	s.Tallies = (&pool.Pruning{Pool: models, Fates: fates}).Tallies()
 	return s
 }
 
 // Examples returns the subjects GC, CA and CGC, with the default mutants of the
 // models that muppa embeds. Those have the sizes of the paper's, but are
 // different designs.
-func Examples(ctx context.Context, scope muppa.Scope) ([]*Subject, error) {
+func Examples(ctx context.Context, scope pool.Scope) ([]*Subject, error) {
 	var subjects []*Subject
 	for _, example := range examples.Subjects() {
 		data, err := examples.FS.ReadFile(example.Model)
@@ -57,40 +57,40 @@ func Examples(ctx context.Context, scope muppa.Scope) ([]*Subject, error) {
 		if err != nil {
 			return nil, err
 		}
-		pool, err := (&muppa.Model{Model: model}).Mutate(ctx, scope, mutate.Options{})
+		models, err := (&pool.Model{Model: model}).Mutate(ctx, scope, mutate.Options{})
 		if err != nil {
 			return nil, err
 		}
-		subjects = append(subjects, NewSubject(example.Name, pool, scope))
+		subjects = append(subjects, NewSubject(example.Name, models, scope))
 	}
 	return subjects, nil
 }
 
 // ReadOptions steer [ReadSubject].
 type ReadOptions struct {
-	muppa.Work
+	pool.Work
 	WholeSystem bool // choose no process
 }
 
 // ReadSubject reads a folder of mutants. The paper's subjects are each one open
 // automaton, so unless the scope names a process, the one that the mutants are
 // about runs alone.
-func ReadSubject(ctx context.Context, name, dir string, scope muppa.Scope, o ReadOptions) (*Subject, error) {
-	read := func() (*muppa.Pool, error) {
-		return muppa.ReadPool(ctx, []string{dir}, scope, muppa.ReadOptions{Jobs: o.Jobs, Progress: o.Progress})
+func ReadSubject(ctx context.Context, name, dir string, scope pool.Scope, o ReadOptions) (*Subject, error) {
+	read := func() (*pool.Pool, error) {
+		return pool.Read(ctx, []string{dir}, scope, pool.ReadOptions{Jobs: o.Jobs, Progress: o.Progress})
 	}
-	pool, err := read()
+	models, err := read()
 	var chosen string
-	if err == nil && scope.Process == "" && !o.WholeSystem && pool.Comparison.Open == "" {
-		if chosen = mutatedProcess(ctx, pool); chosen != "" {
+	if err == nil && scope.Process == "" && !o.WholeSystem && models.Comparison.Open == "" {
+		if chosen = mutatedProcess(ctx, models); chosen != "" {
 			scope.Process = chosen
-			pool, err = read()
+			models, err = read()
 		}
 	}
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return nil, err
 	}
-	s := NewSubject(name, pool, scope)
+	s := NewSubject(name, models, scope)
 	s.Chosen = chosen
 	return s, nil
 }
@@ -99,11 +99,11 @@ func ReadSubject(ctx context.Context, name, dir string, scope muppa.Scope, o Rea
 // the template with one instance that has at least four fifths of the changes.
 // A file changes a template if it lacks the version that most files have.
 // If there is no such process, or the context ends, the name is empty.
-func mutatedProcess(ctx context.Context, pool *muppa.Pool) (name string) {
+func mutatedProcess(ctx context.Context, models *pool.Pool) (name string) {
 	var loader uppaal.Loader
 	var last *uppaal.Model
 	seed, files, versions := maphash.MakeSeed(), 0, map[string]map[uint64]int{}
-	for _, member := range pool.Members {
+	for _, member := range models.Members {
 		model, err := loader.Load(member.Path)
 		if err != nil {
 			continue

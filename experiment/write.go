@@ -4,9 +4,9 @@ import (
 	"context"
 	"strconv"
 
-	"muppa"
 	"muppa/internal/format/folder"
 	"muppa/internal/format/text"
+	"muppa/pool"
 )
 
 const resultsKind = "experiment results"
@@ -61,7 +61,7 @@ func (r *Result) operatorRows() [][]string {
 	rows := [][]string{{"subject", "operator", "mutants", "invalid"}}
 	for _, s := range r.Subjects {
 		for _, t := range s.Tallies {
-			rows = append(rows, []string{s.Name, t.Operator, strconv.Itoa(t.Members), strconv.Itoa(t.Count[muppa.Invalid])})
+			rows = append(rows, []string{s.Name, t.Operator, strconv.Itoa(t.Members), strconv.Itoa(t.Count[pool.Invalid])})
 		}
 	}
 	return rows

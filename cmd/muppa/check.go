@@ -1,8 +1,8 @@
 package main
 
 import (
-	"muppa"
 	"muppa/internal/format/folder"
+	"muppa/pool"
 	"muppa/stbe"
 )
 
@@ -22,7 +22,7 @@ func (*checkCommand) Help() string {
 }
 
 func (c *checkCommand) run(s *session) (status, error) {
-	d, comparison, err := muppa.Check(s.ctx, c.A, c.B, c.Scope.scope(), c.Limits.budget())
+	d, comparison, err := pool.Check(s.ctx, c.A, c.B, c.Scope.scope(), c.Limits.budget())
 	if err != nil {
 		return badInput, err
 	}
@@ -35,7 +35,7 @@ func (c *checkCommand) run(s *session) (status, error) {
 			Witness  *stbe.Explanation `json:"witness"`
 			Reason   string            `json:"reason,omitempty"`
 			States   int               `json:"states"`
-			Compared muppa.Comparison  `json:"compared"`
+			Compared pool.Comparison   `json:"compared"`
 		}{folder.Format, d.Verdict, d.Witness, reasonText(d.Reason), d.States, comparison})
 	}
 	if d.Reason != nil {

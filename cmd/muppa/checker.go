@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"time"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/internal/format/external"
+	"muppa/pool"
 )
 
 type checkerFlag struct {
@@ -31,7 +31,7 @@ func (f checkerFlag) Validate() (err error) {
 }
 
 // attach puts the chosen checker, if any, into the options for pruning a pool.
-func (f checkerFlag) attach(pool *muppa.Pool, o *dedup.Options) (release func(), err error) {
+func (f checkerFlag) attach(models *pool.Pool, o *dedup.Options) (release func(), err error) {
 	if f.Checker == "" {
 		return func() {}, nil
 	}
@@ -40,10 +40,10 @@ func (f checkerFlag) attach(pool *muppa.Pool, o *dedup.Options) (release func(),
 		return nil, err
 	}
 	if !checker.KeepsScope() { // the result must not claim what the program never heard of
-		pool.Comparison = muppa.Comparison{Observed: []string{}, Warnings: []string{ownScope(checker)}}
+		models.Comparison = pool.Comparison{Observed: []string{}, Warnings: []string{ownScope(checker)}}
 	}
 	o.Strategy = cmp.Or(o.Strategy, dedup.ParallelTI)
-	o.Checker, release, err = checker.Attach(pool, o.Budget)
+	o.Checker, release, err = checker.Attach(models, o.Budget)
 	return release, err
 }
 

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/experiment"
 	"muppa/internal/format/folder"
+	"muppa/pool"
 )
 
 type experimentCommand struct {
@@ -78,7 +78,7 @@ func (c *experimentCommand) run(s *session) (status, error) {
 }
 
 // approaches returns the chosen strategies, first with muppa and then with each checker.
-func (c *experimentCommand) approaches(s *session, w muppa.Work) ([]experiment.Approach, error) {
+func (c *experimentCommand) approaches(s *session, w pool.Work) ([]experiment.Approach, error) {
 	own := slices.DeleteFunc(experiment.Paper().Approaches, func(a experiment.Approach) bool {
 		return c.Strategy != nil && !slices.Contains(c.Strategy, a.Name)
 	})
@@ -94,7 +94,7 @@ func (c *experimentCommand) approaches(s *session, w muppa.Work) ([]experiment.A
 		if !checker.KeepsScope() {
 			s.say("%s", ownScope(checker))
 		}
-		attach := func(pool *muppa.Pool) (dedup.Checker, func(), error) { return checker.Attach(pool, w.Budget) }
+		attach := func(models *pool.Pool) (dedup.Checker, func(), error) { return checker.Attach(models, w.Budget) }
 		for _, a := range own {
 			if a.Strategy != dedup.Split {
 				approaches = append(approaches, experiment.Approach{Name: checker.Name + "/" + a.Name, Strategy: a.Strategy, Attach: attach})
@@ -116,10 +116,10 @@ func (c *experimentCommand) subjects(s *session) ([]*experiment.Subject, error) 
 		return experiment.Examples(s.ctx, scope)
 	}
 	subjects := make([]*experiment.Subject, len(c.Pool))
-	for i, pool := range c.Pool {
-		name, dir, _ := strings.Cut(pool, "=")
+	for i, models := range c.Pool {
+		name, dir, _ := strings.Cut(models, "=")
 		if name == "" || dir == "" {
-			return nil, fmt.Errorf("--pool takes NAME=DIR, not %q", pool)
+			return nil, fmt.Errorf("--pool takes NAME=DIR, not %q", models)
 		}
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("--pool %s: %s is not a folder", name, dir)
@@ -162,7 +162,7 @@ func (s *session) printExperiment(r *experiment.Result) {
 			counts[i] = fmt.Sprintf("%s %d", subject.Tallies[i].Operator, subject.Tallies[i].Members)
 		}
 		invalid := ""
-		if n := total.Count[muppa.Invalid]; n > 0 {
+		if n := total.Count[pool.Invalid]; n > 0 {
 			invalid = fmt.Sprintf(", of which %d invalid and not drawn", n)
 		}
 		s.print("%s: %s (%s)%s", subject.Name, plural(total.Members, "mutant"), strings.Join(counts, ", "), invalid)
@@ -189,10 +189,10 @@ type (
 		Runs     []experiment.Run     `json:"runs"`
 	}
 	subjectResult struct {
-		Name     string           `json:"name"`
-		Compared muppa.Comparison `json:"compared"`
-		Mutants  map[string]int   `json:"mutants"`
-		Samples  [][]string       `json:"samples"`
+		Name     string          `json:"name"`
+		Compared pool.Comparison `json:"compared"`
+		Mutants  map[string]int  `json:"mutants"`
+		Samples  [][]string      `json:"samples"`
 	}
 )
 

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"muppa"
 	"muppa/internal/format/cdl"
 	"muppa/internal/format/export"
 	"muppa/internal/format/folder"
 	"muppa/internal/format/text"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/uppaal/compile"
 )
@@ -76,7 +76,7 @@ func (c *exportCommand) checkFlags() error {
 	case c.To != "tchecker" && (scope.ActionsOnly || len(scope.Observe)+len(scope.Queries)+len(scope.CDL) > 0):
 		return errors.New("--actions-only, --observe, --queries and --cdl need --to tchecker")
 	}
-	for _, input := range slices.Concat([]string{c.Input}, muppa.SiblingPaths(c.Input), scope.Queries, scope.CDL) {
+	for _, input := range slices.Concat([]string{c.Input}, pool.SiblingPaths(c.Input), scope.Queries, scope.CDL) {
 		if folder.SameFile(c.Output, input) {
 			return fmt.Errorf("writing to %s would replace the input %s: choose another file", c.Output, input)
 		}
@@ -85,16 +85,16 @@ func (c *exportCommand) checkFlags() error {
 }
 
 func (c *exportCommand) tchecker(s *session) ([]byte, error) {
-	model, err := muppa.Load(c.Input)
+	model, err := pool.Load(c.Input)
 	if err != nil {
 		return nil, err
 	}
-	pool, err := model.Pool(c.Scope.scope())
+	models, err := model.Pool(c.Scope.scope())
 	if err != nil {
 		return nil, err
 	}
-	s.saySkipped(pool.Comparison)
-	content, err := export.TChecker(s.ctx, pool.BaseModel, c.Limits.budget())
+	s.saySkipped(models.Comparison)
+	content, err := export.TChecker(s.ctx, models.BaseModel, c.Limits.budget())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Input, err)
 	}
@@ -102,7 +102,7 @@ func (c *exportCommand) tchecker(s *session) ([]byte, error) {
 }
 
 func (c *exportCommand) dot() ([]byte, error) {
-	model, err := muppa.Load(c.Input)
+	model, err := pool.Load(c.Input)
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"muppa"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/stbe"
 )
 
@@ -22,8 +22,8 @@ type scopeFlags struct {
 	ActionsOnly bool             `help:"Compare delays and actions only: no variables, nothing from requirements."`
 }
 
-func (f scopeFlags) scope() muppa.Scope {
-	return muppa.Scope{Process: f.Which.Process, Queries: f.Files.Queries, CDL: f.Files.CDL, Observe: f.Observe, ActionsOnly: f.ActionsOnly}
+func (f scopeFlags) scope() pool.Scope {
+	return pool.Scope{Process: f.Which.Process, Queries: f.Files.Queries, CDL: f.Files.CDL, Observe: f.Observe, ActionsOnly: f.ActionsOnly}
 }
 
 type mutationFlags struct {
@@ -67,8 +67,8 @@ type workFlags struct {
 	Workers jobsFlag    `embed:""`
 }
 
-func (f workFlags) work(s *session, stage string) muppa.Work {
-	return muppa.Work{Jobs: f.Workers.Jobs, Budget: f.Limits.budget(), Progress: s.progress(stage)}
+func (f workFlags) work(s *session, stage string) pool.Work {
+	return pool.Work{Jobs: f.Workers.Jobs, Budget: f.Limits.budget(), Progress: s.progress(stage)}
 }
 
 type jsonFlag struct {

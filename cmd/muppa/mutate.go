@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"muppa"
 	"muppa/internal/format/folder"
 	"muppa/mutate"
+	"muppa/pool"
 )
 
 type mutateCommand struct {
@@ -35,7 +35,7 @@ Examples:
 }
 
 func (c *mutateCommand) run(s *session) (status, error) {
-	model, err := muppa.Load(c.Model)
+	model, err := pool.Load(c.Model)
 	if err != nil {
 		return badInput, err
 	}
@@ -45,7 +45,7 @@ func (c *mutateCommand) run(s *session) (status, error) {
 	}
 	s.sayBarren(made.Barren)
 	if !c.List {
-		if err := model.WriteMutants(s.ctx, c.Output, made, muppa.Work{Jobs: c.Workers.Jobs, Progress: s.progress("writing")}); err != nil {
+		if err := model.WriteMutants(s.ctx, c.Output, made, pool.Work{Jobs: c.Workers.Jobs, Progress: s.progress("writing")}); err != nil {
 			return badInput, err
 		}
 	}
@@ -65,7 +65,7 @@ func (c *mutateCommand) run(s *session) (status, error) {
 		}
 	default:
 		rows := [][]string{{"operator", "mutants"}}
-		for _, t := range muppa.CountMutants(made.Mutants) {
+		for _, t := range pool.CountMutants(made.Mutants) {
 			rows = append(rows, []string{t.Operator, strconv.Itoa(t.Members)})
 		}
 		s.table(rows)

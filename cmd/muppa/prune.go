@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/internal/format/folder"
+	"muppa/pool"
 	"muppa/stbe"
 )
 
@@ -34,21 +34,21 @@ func (*pruneCommand) Help() string {
 }
 
 func (c *pruneCommand) run(s *session) (status, error) {
-	pool, err := c.pool(s)
+	models, err := c.models(s)
 	if err == nil && c.Output != "" {
-		err = muppa.CheckOutput(c.Output, pool.Inputs()...)
+		err = pool.CheckOutput(c.Output, models.Inputs()...)
 	}
 	if err != nil {
 		return badInput, err
 	}
 	o := dedup.Options{Strategy: dedup.Strategy(c.Strategy)}
-	release, err := c.Checker.attach(pool, &o)
+	release, err := c.Checker.attach(models, &o)
 	if err != nil {
 		return badInput, err
 	}
 	defer release()
-	s.warn(pool.Comparison.Warnings)
-	pruning, err := prune(s, pool, c.Work, o)
+	s.warn(models.Comparison.Warnings)
+	pruning, err := prune(s, models, c.Work, o)
 	if err != nil {
 		return badInput, err
 	}
@@ -69,53 +69,53 @@ func (c *pruneCommand) run(s *session) (status, error) {
 	return s.pruningStatus(pruning), err
 }
 
-func (c *pruneCommand) pool(s *session) (*muppa.Pool, error) {
+func (c *pruneCommand) models(s *session) (*pool.Pool, error) {
 	if info, err := os.Stat(c.Inputs[0]); len(c.Inputs) == 1 && c.Base == "" && (err != nil || !info.IsDir()) {
 		return mutatedPool(s, c.Inputs[0], c.Scope, c.Mutation)
 	}
 	if c.Mutation.given() {
 		return nil, errors.New("the flags that choose mutants need one model, not a pool of files")
 	}
-	pool, err := muppa.ReadPool(s.ctx, c.Inputs, c.Scope.scope(),
-		muppa.ReadOptions{Base: c.Base, Jobs: c.Work.Workers.Jobs, Progress: s.progress("reading")})
+	models, err := pool.Read(s.ctx, c.Inputs, c.Scope.scope(),
+		pool.ReadOptions{Base: c.Base, Jobs: c.Work.Workers.Jobs, Progress: s.progress("reading")})
 	if err == nil {
-		s.saySkipped(pool.Comparison)
+		s.saySkipped(models.Comparison)
 	}
-	return pool, err
+	return models, err
 }
 
 // mutatedPool loads a model and mutates it in memory. Even a run that ends at once
 // should be able to list what is undecided.
-func mutatedPool(s *session, path string, scope scopeFlags, mutation mutationFlags) (*muppa.Pool, error) {
-	model, err := muppa.Load(path)
+func mutatedPool(s *session, path string, scope scopeFlags, mutation mutationFlags) (*pool.Pool, error) {
+	model, err := pool.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	pool, err := model.Mutate(withGrace(s.ctx), scope.scope(), mutation.options())
+	models, err := model.Mutate(withGrace(s.ctx), scope.scope(), mutation.options())
 	if err != nil {
 		return nil, err
 	}
-	s.saySkipped(pool.Comparison)
-	s.sayBarren(pool.Barren)
-	return pool, nil
+	s.saySkipped(models.Comparison)
+	s.sayBarren(models.Barren)
+	return models, nil
 }
 
-func prune(s *session, pool *muppa.Pool, flags workFlags, o dedup.Options) (*muppa.Pruning, error) {
+func prune(s *session, models *pool.Pool, flags workFlags, o dedup.Options) (*pool.Pruning, error) {
 	w := flags.work(s, "pruning")
 	o.Jobs, o.Budget, o.Progress = w.Jobs, w.Budget, w.Progress
-	return pool.Prune(s.ctx, o)
+	return models.Prune(s.ctx, o)
 }
 
 // pruningStatus reports the files that could not be compared and the flags that
 // would decide more.
-func (s *session) pruningStatus(p *muppa.Pruning) status {
+func (s *session) pruningStatus(p *pool.Pruning) status {
 	result, faults, tooHard := done, 0, false
 	for i, fate := range p.Fates {
-		if fate.Status == muppa.Undecided && result == done {
+		if fate.Status == pool.Undecided && result == done {
 			result = undecided
 		}
 		tooHard = tooHard || errors.Is(fate.Reason, stbe.ErrStates) || errors.Is(fate.Reason, stbe.ErrMemory)
-		if fate.Status == muppa.Invalid && p.Members[i].Err != nil {
+		if fate.Status == pool.Invalid && p.Members[i].Err != nil {
 			if result, faults = badInput, faults+1; faults <= maxListed {
 				s.say("%v", fate.Reason)
 			}
@@ -130,9 +130,9 @@ func (s *session) pruningStatus(p *muppa.Pruning) status {
 	return result
 }
 
-func (s *session) printPruning(p *muppa.Pruning) {
+func (s *session) printPruning(p *pool.Pruning) {
 	s.printComparison(p.Comparison)
-	for _, kind := range []muppa.Status{muppa.Invalid, muppa.Undecided} {
+	for _, kind := range []pool.Status{pool.Invalid, pool.Undecided} {
 		s.listMembers(p.Pool, string(kind), func(i int) error {
 			if p.Fates[i].Status != kind {
 				return nil
@@ -144,13 +144,13 @@ func (s *session) printPruning(p *muppa.Pruning) {
 	rows := [][]string{{"operator", "generated", "equivalent", "duplicate", "invalid", "undecided", "kept"}}
 	for _, t := range p.Tallies() {
 		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(t.Members)},
-			counts(t, muppa.Equivalent, muppa.Duplicate, muppa.Invalid, muppa.Undecided), []string{strconv.Itoa(t.Kept())}))
+			counts(t, pool.Equivalent, pool.Duplicate, pool.Invalid, pool.Undecided), []string{strconv.Itoa(t.Kept())}))
 	}
 	s.table(rows)
 }
 
 // listMembers names the first members that have a reason.
-func (s *session) listMembers(p *muppa.Pool, title string, reason func(member int) error) {
+func (s *session) listMembers(p *pool.Pool, title string, reason func(member int) error) {
 	n := 0
 	for i, m := range p.Members {
 		if err := reason(i); err != nil {
@@ -164,7 +164,7 @@ func (s *session) listMembers(p *muppa.Pool, title string, reason func(member in
 	}
 }
 
-func counts(t muppa.Tally, statuses ...muppa.Status) []string {
+func counts(t pool.Tally, statuses ...pool.Status) []string {
 	cells := make([]string, len(statuses))
 	for i, status := range statuses {
 		cells[i] = strconv.Itoa(t.Count[status])
@@ -174,12 +174,12 @@ func counts(t muppa.Tally, statuses ...muppa.Status) []string {
 
 type (
 	pruneResult struct {
-		Format    int              `json:"format"`
-		Compared  muppa.Comparison `json:"compared"`
-		Classes   []classResult    `json:"classes"`
-		Undecided []memberReason   `json:"undecided"`
-		Invalid   []memberReason   `json:"invalid"`
-		Stats     dedup.Stats      `json:"stats"`
+		Format    int             `json:"format"`
+		Compared  pool.Comparison `json:"compared"`
+		Classes   []classResult   `json:"classes"`
+		Undecided []memberReason  `json:"undecided"`
+		Invalid   []memberReason  `json:"invalid"`
+		Stats     dedup.Stats     `json:"stats"`
 	}
 	classResult struct {
 		Members    []string `json:"members"`
@@ -191,23 +191,23 @@ type (
 	}
 )
 
-func pruningJSON(p *muppa.Pruning) pruneResult {
+func pruningJSON(p *pool.Pruning) pruneResult {
 	r := pruneResult{folder.Format, p.Comparison, make([]classResult, len(p.Classes)), []memberReason{}, []memberReason{}, p.Stats}
 	for k, class := range p.Classes {
 		r.Classes[k] = classResult{names(p.Pool, class.Members), class.Equivalent}
 	}
 	for i, fate := range p.Fates {
 		switch fate.Status {
-		case muppa.Undecided:
+		case pool.Undecided:
 			r.Undecided = append(r.Undecided, memberReason{p.Members[i].Name, advice(fate.Reason)})
-		case muppa.Invalid:
+		case pool.Invalid:
 			r.Invalid = append(r.Invalid, memberReason{p.Members[i].Name, advice(fate.Reason)})
 		}
 	}
 	return r
 }
 
-func names(p *muppa.Pool, members []int) []string {
+func names(p *pool.Pool, members []int) []string {
 	list := make([]string, len(members))
 	for k, i := range members {
 		list[k] = p.Members[i].Name

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"muppa"
 	"muppa/internal/format/folder"
 	"muppa/internal/format/report"
+	"muppa/pool"
 )
 
 type reportFlag struct {
@@ -27,7 +27,7 @@ func (f reportFlag) Validate() error {
 }
 
 // write writes the report, if one is asked for. The score is nil after pruning alone.
-func (f reportFlag) write(s *session, pruning *muppa.Pruning, score *muppa.Score, work workFlags) error {
+func (f reportFlag) write(s *session, pruning *pool.Pruning, score *pool.Score, work workFlags) error {
 	if f.Report == "" {
 		return nil
 	}

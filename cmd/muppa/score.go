@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/internal/format/folder"
+	"muppa/pool"
 	"muppa/stbe"
 )
 
@@ -40,18 +40,18 @@ func (c *scoreCommand) run(s *session) (status, error) {
 	if err != nil {
 		return badInput, err
 	}
-	pool, err := mutatedPool(s, c.Model, c.Scope, c.Mutation)
+	models, err := mutatedPool(s, c.Model, c.Scope, c.Mutation)
 	if err != nil {
 		return badInput, err
 	}
-	if c.Traces == "" && !pool.HasRequirements() {
+	if c.Traces == "" && !models.HasRequirements() {
 		return badInput, errors.New(c.Model + " has no requirement to check: give some with --queries or --cdl, or traces with --traces")
 	}
-	pruning, err := prune(s, pool, c.Work, dedup.Options{})
+	pruning, err := prune(s, models, c.Work, dedup.Options{})
 	if err != nil {
 		return badInput, err
 	}
-	score, err := pruning.Score(s.ctx, muppa.ScoreOptions{Work: c.Work.work(s, "scoring"), Traces: traces, TracesOnly: c.TracesOnly})
+	score, err := pruning.Score(s.ctx, pool.ScoreOptions{Work: c.Work.work(s, "scoring"), Traces: traces, TracesOnly: c.TracesOnly})
 	if err != nil {
 		return badInput, err
 	}
@@ -68,16 +68,16 @@ func (c *scoreCommand) run(s *session) (status, error) {
 	if score.Value() < float64(c.MinScore) {
 		s.say("the score %.6g%% is below --min-score %.6g%%", 100*score.Value(), 100*c.MinScore)
 		result = answerIsNo
-	} else if len(score.With(muppa.Undecided)) > 0 {
+	} else if len(score.With(pool.Undecided)) > 0 {
 		result = undecided
 	}
 	return result, err
 }
 
-func (c *scoreCommand) traces() ([]muppa.Trace, error) {
+func (c *scoreCommand) traces() ([]pool.Trace, error) {
 	switch {
 	case c.Traces != "":
-		return muppa.ReadTraces(c.Traces)
+		return pool.ReadTraces(c.Traces)
 	case c.TracesOnly:
 		return nil, errors.New("--traces-only needs --traces")
 	default:
@@ -90,11 +90,11 @@ func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 // maxWitnessesShown is how many survivors get their whole witness; the others get a line.
 const maxWitnessesShown = 10
 
-func (s *session) printScore(score *muppa.Score) {
+func (s *session) printScore(score *pool.Score) {
 	s.printComparison(score.Comparison)
 	s.printSurvivors(score)
 	s.listMembers(score.Pool, "undecided", func(i int) error {
-		if score.Outcomes[i].Status != muppa.Undecided {
+		if score.Outcomes[i].Status != pool.Undecided {
 			return nil
 		}
 		return score.Outcomes[i].Reason
@@ -111,16 +111,16 @@ func (s *session) printScore(score *muppa.Score) {
 			value = "-"
 		}
 		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(t.Members), strconv.Itoa(t.Members - t.Kept()), strconv.Itoa(t.Kept())},
-			counts(t, muppa.Killed, muppa.Survived, muppa.Undecided), []string{value}))
+			counts(t, pool.Killed, pool.Survived, pool.Undecided), []string{value}))
 	}
 	s.print("")
 	s.table(rows)
 	total := tallies[len(tallies)-1]
-	s.print("\nScore: %s (%d of %s killed)", percent(total.Score()), total.Count[muppa.Killed], plural(total.Kept(), "kept mutant"))
+	s.print("\nScore: %s (%d of %s killed)", percent(total.Score()), total.Count[pool.Killed], plural(total.Kept(), "kept mutant"))
 }
 
-func (s *session) printSurvivors(score *muppa.Score) {
-	for k, i := range score.With(muppa.Survived) {
+func (s *session) printSurvivors(score *pool.Score) {
+	for k, i := range score.With(pool.Survived) {
 		m, o := score.Members[i], score.Outcomes[i]
 		if k == 0 {
 			s.print("\nSurvivors")
@@ -140,14 +140,14 @@ func (s *session) printSurvivors(score *muppa.Score) {
 	}
 }
 
-func splitKillers(score *muppa.Score) (requirements, traces []muppa.Killer) {
-	if k := slices.IndexFunc(score.Killers, func(k muppa.Killer) bool { return k.Trace != nil }); k >= 0 {
+func splitKillers(score *pool.Score) (requirements, traces []pool.Killer) {
+	if k := slices.IndexFunc(score.Killers, func(k pool.Killer) bool { return k.Trace != nil }); k >= 0 {
 		return score.Killers[:k], score.Killers[k:]
 	}
 	return score.Killers, nil
 }
 
-func (s *session) printRequirements(score *muppa.Score, requirements []muppa.Killer) {
+func (s *session) printRequirements(score *pool.Score, requirements []pool.Killer) {
 	if len(requirements) == 0 {
 		return
 	}
@@ -173,11 +173,11 @@ func (s *session) printRequirements(score *muppa.Score, requirements []muppa.Kil
 // maxTracesShown is how many traces get a row, of what may be hundreds.
 const maxTracesShown = 10
 
-func (s *session) printTraces(traces []muppa.Killer) {
+func (s *session) printTraces(traces []pool.Killer) {
 	if len(traces) == 0 {
 		return
 	}
-	count := map[muppa.Mark]int{}
+	count := map[pool.Mark]int{}
 	var idle []string
 	for _, k := range traces {
 		if count[k.Trace.Mark]++; len(k.Kills) == 0 {
@@ -185,14 +185,14 @@ func (s *session) printTraces(traces []muppa.Killer) {
 		}
 	}
 	s.print("\n%6s  %-9s  %s", "kills", "on base", "trace")
-	byKills := slices.SortedStableFunc(slices.Values(traces), func(a, b muppa.Killer) int { return len(b.Kills) - len(a.Kills) })
+	byKills := slices.SortedStableFunc(slices.Values(traces), func(a, b pool.Killer) int { return len(b.Kills) - len(a.Kills) })
 	for _, k := range byKills[:min(len(traces), maxTracesShown)] {
 		s.print("%6d  %-9s  %s", len(k.Kills), k.Trace, shorten(k.Name, 100))
 	}
 	if more := len(traces) - maxTracesShown; more > 0 {
 		s.print("%19sand %d more; --json lists all", "", more)
 	}
-	s.print("%s on the base: %d allowed, %d forbidden, %d undecided", plural(len(traces), "trace"), count[muppa.MustAllow], count[muppa.MustForbid], count[""])
+	s.print("%s on the base: %d allowed, %d forbidden, %d undecided", plural(len(traces), "trace"), count[pool.MustAllow], count[pool.MustForbid], count[""])
 	if idle != nil {
 		s.print("These kill nothing: %s", strings.Join(abridged(idle), ", "))
 	}
@@ -200,14 +200,14 @@ func (s *session) printTraces(traces []muppa.Killer) {
 
 type (
 	scoreResult struct {
-		Format       int              `json:"format"`
-		Score        float64          `json:"score"`
-		Compared     muppa.Comparison `json:"compared"`
-		Base         []answerResult   `json:"base"`
-		TimeLocks    []muppa.TimeLock `json:"time_locks"`
-		Requirements []killerResult   `json:"requirements"`
-		Traces       []traceResult    `json:"traces"`
-		Mutants      []mutantResult   `json:"mutants"`
+		Format       int             `json:"format"`
+		Score        float64         `json:"score"`
+		Compared     pool.Comparison `json:"compared"`
+		Base         []answerResult  `json:"base"`
+		TimeLocks    []pool.TimeLock `json:"time_locks"`
+		Requirements []killerResult  `json:"requirements"`
+		Traces       []traceResult   `json:"traces"`
+		Mutants      []mutantResult  `json:"mutants"`
 	}
 	killerResult struct {
 		Requirement string   `json:"requirement"`
@@ -223,7 +223,7 @@ type (
 		ID          string            `json:"id"`
 		Operator    string            `json:"operator"`
 		Description string            `json:"description"`
-		Status      muppa.Status      `json:"status"`
+		Status      pool.Status       `json:"status"`
 		KilledBy    []string          `json:"killed_by"`
 		Reason      string            `json:"reason,omitempty"`
 		Witness     *stbe.Explanation `json:"witness,omitempty"`
@@ -231,10 +231,10 @@ type (
 	}
 )
 
-func scoreJSON(score *muppa.Score) scoreResult {
+func scoreJSON(score *pool.Score) scoreResult {
 	r := scoreResult{
 		folder.Format, score.Value(), score.Comparison, answersJSON(score.Baseline),
-		append([]muppa.TimeLock{}, score.Baseline.TimeLocks...), []killerResult{}, []traceResult{}, []mutantResult{},
+		append([]pool.TimeLock{}, score.Baseline.TimeLocks...), []killerResult{}, []traceResult{}, []mutantResult{},
 	}
 	requirements, traces := splitKillers(score)
 	for _, k := range requirements {

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/term"
 
-	"muppa"
 	"muppa/internal/format/folder"
 	"muppa/mutate"
+	"muppa/pool"
 )
 
 // A session is one run of a command. Results go to out, all else to messages.
@@ -103,7 +103,7 @@ func (s *session) sayBarren(barren []mutate.Barren) {
 }
 
 // saySkipped names the queries that play no part, and passes on warnings.
-func (s *session) saySkipped(c muppa.Comparison) {
+func (s *session) saySkipped(c pool.Comparison) {
 	for _, q := range c.Skipped {
 		s.say("skipped the query %q: %s", shorten(q.Query, 70), q.Reason)
 	}

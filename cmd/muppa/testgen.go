@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"muppa"
 	"muppa/dedup"
+	"muppa/pool"
 )
 
 type testgenCommand struct {
@@ -28,14 +28,14 @@ Examples:
 }
 
 func (c *testgenCommand) run(s *session) (status, error) {
-	if err := muppa.CheckSuiteOutput(c.Output); err != nil {
+	if err := pool.CheckSuiteOutput(c.Output); err != nil {
 		return badInput, err
 	}
-	pool, err := mutatedPool(s, c.Model, c.Scope, c.Mutation)
+	models, err := mutatedPool(s, c.Model, c.Scope, c.Mutation)
 	if err != nil {
 		return badInput, err
 	}
-	pruning, err := prune(s, pool, c.Work, dedup.Options{})
+	pruning, err := prune(s, models, c.Work, dedup.Options{})
 	if err != nil {
 		return badInput, err
 	}
@@ -52,13 +52,13 @@ func (c *testgenCommand) run(s *session) (status, error) {
 		s.printSuite(suite, c.Output)
 	}
 	result := s.pruningStatus(pruning)
-	if slices.ContainsFunc(suite.Misses, func(m muppa.Miss) bool { return m.Cause == muppa.MissBudget }) {
+	if slices.ContainsFunc(suite.Misses, func(m pool.Miss) bool { return m.Cause == pool.MissBudget }) {
 		result = undecided
 	}
 	return result, err
 }
 
-func (s *session) printSuite(suite *muppa.Suite, dir string) {
+func (s *session) printSuite(suite *pool.Suite, dir string) {
 	s.printComparison(suite.Comparison)
 	reasons := map[int]error{}
 	for _, m := range suite.Misses {
@@ -68,15 +68,15 @@ func (s *session) printSuite(suite *muppa.Suite, dir string) {
 	rows := [][]string{{"operator", "generated", "kept", "killed", "no trace", "undecided"}}
 	for _, t := range suite.Tallies() {
 		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(t.Members), strconv.Itoa(t.Kept())},
-			counts(t, muppa.Killed, muppa.Survived, muppa.Undecided)))
+			counts(t, pool.Killed, pool.Survived, pool.Undecided)))
 	}
 	s.print("")
 	s.table(rows)
-	marks := map[muppa.Mark]int{}
+	marks := map[pool.Mark]int{}
 	for _, t := range suite.Tests {
 		marks[t.Mark]++
 	}
 	kept := len(suite.Kept())
 	s.print("\nWrote %s to %s (%d must-allow, %d must-forbid), killing %d of %s",
-		plural(len(suite.Tests), "trace"), dir, marks[muppa.MustAllow], marks[muppa.MustForbid], kept-len(suite.Misses), plural(kept, "kept mutant"))
+		plural(len(suite.Tests), "trace"), dir, marks[pool.MustAllow], marks[pool.MustForbid], kept-len(suite.Misses), plural(kept, "kept mutant"))
 }

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"muppa"
 	"muppa/internal/format/folder"
+	"muppa/pool"
 )
 
 type verifyCommand struct {
@@ -23,7 +23,7 @@ Examples:
 }
 
 func (c *verifyCommand) run(s *session) (status, error) {
-	model, err := muppa.Load(c.Model)
+	model, err := pool.Load(c.Model)
 	if err != nil {
 		return badInput, err
 	}
@@ -36,25 +36,25 @@ func (c *verifyCommand) run(s *session) (status, error) {
 	}
 	result := done
 	for _, a := range v.Answers {
-		if a.Verdict == muppa.Violated || a.Verdict == muppa.Aborts {
+		if a.Verdict == pool.Violated || a.Verdict == pool.Aborts {
 			result = answerIsNo
-		} else if a.Verdict == muppa.VerdictUndecided && result == done {
+		} else if a.Verdict == pool.VerdictUndecided && result == done {
 			result = undecided
 		}
 	}
 	if c.Format.JSON {
 		return result, s.printJSON(struct {
-			Format    int              `json:"format"`
-			Results   []answerResult   `json:"results"`
-			TimeLocks []muppa.TimeLock `json:"time_locks"`
-			States    int              `json:"states"`
-		}{folder.Format, answersJSON(v), append([]muppa.TimeLock{}, v.TimeLocks...), v.States})
+			Format    int             `json:"format"`
+			Results   []answerResult  `json:"results"`
+			TimeLocks []pool.TimeLock `json:"time_locks"`
+			States    int             `json:"states"`
+		}{folder.Format, answersJSON(v), append([]pool.TimeLock{}, v.TimeLocks...), v.States})
 	}
-	var shown *muppa.Run
+	var shown *pool.Run
 	for _, a := range v.Answers {
 		if s.print("%-10s%s", a.Verdict, a.Requirement); a.Reason != nil {
 			s.print("%10s%s", "", advice(a.Reason))
-		} else if a.Verdict != muppa.Holds && a.Run != nil && a.Run != shown {
+		} else if a.Verdict != pool.Holds && a.Run != nil && a.Run != shown {
 			shown = a.Run
 			s.printRun(a.Run)
 		}
@@ -63,13 +63,13 @@ func (c *verifyCommand) run(s *session) (status, error) {
 	return result, nil
 }
 
-func (s *session) printRun(run *muppa.Run) {
+func (s *session) printRun(run *pool.Run) {
 	const indent = "            "
 	s.printSteps(indent, run.Steps)
 	s.print("%s(%s)", indent, run.End)
 }
 
-func (s *session) printTimeLocks(locks []muppa.TimeLock) {
+func (s *session) printTimeLocks(locks []pool.TimeLock) {
 	for _, lock := range locks {
 		who := "the whole system"
 		if lock.Open {
@@ -81,13 +81,13 @@ func (s *session) printTimeLocks(locks []muppa.TimeLock) {
 }
 
 type answerResult struct {
-	Requirement string        `json:"requirement"`
-	Verdict     muppa.Verdict `json:"verdict"`
-	Run         *muppa.Run    `json:"run,omitempty"`
-	Reason      string        `json:"reason,omitempty"`
+	Requirement string       `json:"requirement"`
+	Verdict     pool.Verdict `json:"verdict"`
+	Run         *pool.Run    `json:"run,omitempty"`
+	Reason      string       `json:"reason,omitempty"`
 }
 
-func answersJSON(v *muppa.Verification) []answerResult {
+func answersJSON(v *pool.Verification) []answerResult {
 	results := make([]answerResult, len(v.Answers))
 	for i, a := range v.Answers {
 		results[i] = answerResult{a.Requirement, a.Verdict, a.Run, reasonText(a.Reason)}

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"strings"
 
-	"muppa"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/ta"
 )
 
-func (s *session) printComparison(c muppa.Comparison) {
+func (s *session) printComparison(c pool.Comparison) {
 	var readings []string
 	if c.Open != "" {
 		readings = append(readings, "process "+c.Open+", alone and open")
@@ -91,7 +91,7 @@ func abridged(lines []string) []string {
 
 // advice returns a reason for being undecided, with the flag that would help.
 func advice(reason error) string {
-	switch text := muppa.Summary(reason); {
+	switch text := pool.Summary(reason); {
 	case errors.Is(reason, stbe.ErrStates):
 		return text + "; raise --max-states"
 	case errors.Is(reason, stbe.ErrMemory):

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"testing"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/internal/examples"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/ta"
 	"muppa/uppaal"
@@ -22,7 +22,7 @@ func TestInferringChecks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pool, err := (&muppa.Model{Model: model}).Pool(muppa.Scope{})
+	models, err := (&pool.Model{Model: model}).Pool(pool.Scope{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestInferringChecks(t *testing.T) {
 			}
 			return stbe.Result{Verdict: stbe.Different}
 		}
-		members := slices.Repeat([]ta.Model{pool.BaseModel}, n)
+		members := slices.Repeat([]ta.Model{models.BaseModel}, n)
 		r, err := dedup.Prune(t.Context(), dedup.Pool{Members: members}, dedup.Options{Strategy: dedup.ParallelTI, Jobs: 1, Checker: oracle})
 		if got := inferringChecks(names, class); err != nil || got != r.Stats.Checks {
 			t.Fatalf("%v: got %d, want %+v (%v)", class, got, r, err)

@@ -15,10 +15,10 @@ import (
 	"testing"
 	"time"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/internal/engine/explore"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/ta"
 	"muppa/uppaal"
@@ -45,15 +45,15 @@ func edgeXML(from, to, guard, sync, update string) string {
 }
 
 // automaton returns a model of one process P that starts in l0.
-func automaton(declarations, locations, edges, query string) *muppa.Model {
+func automaton(declarations, locations, edges, query string) *pool.Model {
 	xml := fmt.Sprintf(`<nta><declaration>%s</declaration><template><name>P</name>%s<init ref="l0"/>%s</template>`+
 		`<system>system P;</system><queries><query><formula>%s</formula></query></queries></nta>`,
 		declarations, locations, edges, html.EscapeString(query))
-	return &muppa.Model{Model: must(uppaal.Parse("test.xml", []byte(xml)))}
+	return &pool.Model{Model: must(uppaal.Parse("test.xml", []byte(xml)))}
 }
 
 // randomAutomaton uses all that the export has to encode.
-func randomAutomaton(r *rand.Rand) *muppa.Model {
+func randomAutomaton(r *rand.Rand) *pool.Model {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
 	bound := func() string {
 		return pick("x", "y", "x - y", "y - x") + pick(" < ", " <= ", " >= ", " > ", " == ") + pick("0", "1", "2", "3")
@@ -97,7 +97,7 @@ func readBack(t *testing.T, tck []byte) ta.Model {
 			edges += edgeXML(parts[0], parts[1], m[3], channel(parts[2])+"!", strings.ReplaceAll(m[4], ";", ","))
 		}
 	}
-	return must(automaton(declarations, locations, edges, "").Pool(muppa.Scope{ActionsOnly: true})).BaseModel
+	return must(automaton(declarations, locations, edges, "").Pool(pool.Scope{ActionsOnly: true})).BaseModel
 }
 
 // eachPair exports random automata with some of their mutants, and compares what
@@ -106,14 +106,14 @@ func eachPair(t *testing.T, models int, decide func(a, b []byte) stbe.Verdict) {
 	seen := map[stbe.Verdict]int{}
 	for seed := range uint64(models) {
 		o := mutate.Options{Operators: []string{"all"}, Sample: 6, Seed: seed}
-		pool := must(randomAutomaton(rand.New(rand.NewPCG(seed, 0))).Mutate(t.Context(), muppa.Scope{ActionsOnly: seed%3 == 0}, o))
-		base := must(TChecker(t.Context(), pool.BaseModel, explore.Budget{}))
-		for _, m := range pool.Members {
+		models := must(randomAutomaton(rand.New(rand.NewPCG(seed, 0))).Mutate(t.Context(), pool.Scope{ActionsOnly: seed%3 == 0}, o))
+		base := must(TChecker(t.Context(), models.BaseModel, explore.Budget{}))
+		for _, m := range models.Members {
 			file, err := TChecker(t.Context(), m.Model, explore.Budget{})
 			if errors.Is(err, dedup.ErrNoInitialState) {
 				continue
 			}
-			got, want := decide(base, must(file, err)), stbe.Check(t.Context(), pool.BaseModel, m.Model, stbe.Budget{}).Verdict
+			got, want := decide(base, must(file, err)), stbe.Check(t.Context(), models.BaseModel, m.Model, stbe.Budget{}).Verdict
 			if seen[got]++; got != want && got != stbe.Undecided {
 				t.Fatalf("seed %d, %s: the models are %s, the files %s\n%s\n%s", seed, m.Name, want, got, base, file)
 			}
@@ -156,7 +156,7 @@ func TestTCheckerAgrees(t *testing.T) {
 func TestSeparateExportsShareTheirEvents(t *testing.T) {
 	export := func(declarations, update string) ta.Model {
 		model := automaton(declarations, locationXML("l0", "", ""), edgeXML("l0", "l0", "", "c[1]!", update), "")
-		return readBack(t, must(TChecker(t.Context(), must(model.Pool(muppa.Scope{})).BaseModel, explore.Budget{})))
+		return readBack(t, must(TChecker(t.Context(), must(model.Pool(pool.Scope{})).BaseModel, explore.Budget{})))
 	}
 	first := export("int m, n; chan c[2];", "m = -1")
 	for update, want := range map[string]stbe.Verdict{"m = -1": stbe.Bisimilar, "m = 1": stbe.Different, "n = -1": stbe.Different} {
@@ -167,11 +167,11 @@ func TestSeparateExportsShareTheirEvents(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for want, model := range map[error]*muppa.Model{
+	for want, model := range map[error]*pool.Model{
 		explore.ErrStates:       automaton("int n;", locationXML("l0", "", ""), edgeXML("l0", "l0", "", "", "n++"), ""),
 		dedup.ErrNoInitialState: automaton("clock x;", locationXML("l0", "x < 0", ""), "", ""),
 	} {
-		if _, err := TChecker(t.Context(), must(model.Pool(muppa.Scope{})).BaseModel, explore.Budget{States: 100}); !errors.Is(err, want) {
+		if _, err := TChecker(t.Context(), must(model.Pool(pool.Scope{})).BaseModel, explore.Budget{States: 100}); !errors.Is(err, want) {
 			t.Errorf("want %v, got %v", want, err)
 		}
 	}

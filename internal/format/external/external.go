@@ -16,9 +16,9 @@ import (
 	"sync"
 	"time"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/internal/format/export"
+	"muppa/pool"
 	"muppa/stbe"
 )
 
@@ -88,7 +88,7 @@ func (c *Checker) KeepsScope() bool { return c.tchecker }
 // Attach returns a checker for the members of a pool. It writes each file that it
 // needs once, to a temporary folder that release removes. The budget bounds the
 // export of one model.
-func (c *Checker) Attach(pool *muppa.Pool, budget stbe.Budget) (checker dedup.Checker, release func(), err error) {
+func (c *Checker) Attach(models *pool.Pool, budget stbe.Budget) (checker dedup.Checker, release func(), err error) {
 	dir, err := os.MkdirTemp("", "muppa-checker-")
 	if err != nil {
 		return nil, nil, err
@@ -97,11 +97,11 @@ func (c *Checker) Attach(pool *muppa.Pool, budget stbe.Budget) (checker dedup.Ch
 		once sync.Once
 		path string
 		err  error
-	}, len(pool.Members)-dedup.Base)
+	}, len(models.Members)-dedup.Base)
 	file := func(ctx context.Context, member int) (string, error) {
 		f := &files[member-dedup.Base]
 		f.once.Do(func() {
-			if f.path, f.err = c.write(ctx, dir, pool, member, budget); f.err == nil {
+			if f.path, f.err = c.write(ctx, dir, models, member, budget); f.err == nil {
 				f.path, f.err = filepath.Abs(f.path) // which no program takes for an option
 			}
 		})
@@ -121,10 +121,10 @@ func (c *Checker) Attach(pool *muppa.Pool, budget stbe.Budget) (checker dedup.Ch
 }
 
 // write returns the file that the program gets for a member, or for the base.
-func (c *Checker) write(ctx context.Context, dir string, pool *muppa.Pool, member int, budget stbe.Budget) (string, error) {
-	m := muppa.Member{Name: "base", Model: pool.BaseModel}
+func (c *Checker) write(ctx context.Context, dir string, models *pool.Pool, member int, budget stbe.Budget) (string, error) {
+	m := pool.Member{Name: "base", Model: models.BaseModel}
 	if member != dedup.Base {
-		m = pool.Members[member]
+		m = models.Members[member]
 	}
 	var content []byte
 	var err error
@@ -136,7 +136,7 @@ func (c *Checker) write(ctx context.Context, dir string, pool *muppa.Pool, membe
 	case m.Path != "":
 		return m.Path, nil
 	default:
-		content, err = pool.Base.Append(nil, m.Edit)
+		content, err = models.Base.Append(nil, m.Edit)
 	}
 	path := filepath.Join(dir, name)
 	if err == nil {

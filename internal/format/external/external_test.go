@@ -15,10 +15,10 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"muppa"
 	"muppa/dedup"
 	"muppa/internal/examples"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/uppaal"
 )
@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 	files, status := os.Args[len(os.Args)-2:], 0
 	switch behaviour {
 	case "honest":
-		d, _, _ := muppa.Check(context.Background(), files[0], files[1], muppa.Scope{ActionsOnly: true}, stbe.Budget{})
+		d, _, _ := pool.Check(context.Background(), files[0], files[1], pool.Scope{ActionsOnly: true}, stbe.Budget{})
 		fmt.Printf("%s\n%s%t\r\nbye", strings.Repeat("noise ", 50_000), result, d.Verdict == stbe.Bisimilar)
 	case "flaky":
 		if len(calls(log)) < tries {
@@ -134,21 +134,21 @@ func TestAHangIsKilledWithItsChildren(t *testing.T) {
 	}
 }
 
-func stationPool(t *testing.T, scope muppa.Scope) *muppa.Pool {
-	model := &muppa.Model{Model: must(uppaal.Parse("ca.xml", must(examples.FS.ReadFile("ca.xml"))))}
+func stationPool(t *testing.T, scope pool.Scope) *pool.Pool {
+	model := &pool.Model{Model: must(uppaal.Parse("ca.xml", must(examples.FS.ReadFile("ca.xml"))))}
 	return must(model.Mutate(t.Context(), scope, mutate.Options{Operators: []string{"cxl", "cxs", "tmi"}, Sample: 6, Seed: 3}))
 }
 
 // agrees prunes a pool with a checker and with muppa's own.
-func agrees(t *testing.T, c *Checker, pool *muppa.Pool) {
+func agrees(t *testing.T, c *Checker, models *pool.Pool) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
-	checker, release, err := c.Attach(pool, stbe.Budget{})
+	checker, release, err := c.Attach(models, stbe.Budget{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := must(pool.Prune(t.Context(), dedup.Options{Strategy: dedup.ParallelTI, Checker: checker}))
-	if want := must(pool.Prune(t.Context(), dedup.Options{})); !reflect.DeepEqual(got.Fates, want.Fates) {
+	got := must(models.Prune(t.Context(), dedup.Options{Strategy: dedup.ParallelTI, Checker: checker}))
+	if want := must(models.Prune(t.Context(), dedup.Options{})); !reflect.DeepEqual(got.Fates, want.Fates) {
 		t.Errorf("got %v, want %v", got.Fates, want.Fates)
 	}
 	if release(); len(must(os.ReadDir(temporary))) > 0 {
@@ -158,7 +158,7 @@ func agrees(t *testing.T, c *Checker, pool *muppa.Pool) {
 
 func TestMutantsInMemory(t *testing.T) {
 	checker, _ := mock(t, "honest")
-	agrees(t, checker, stationPool(t, muppa.Scope{ActionsOnly: true}))
+	agrees(t, checker, stationPool(t, pool.Scope{ActionsOnly: true}))
 }
 
 func TestTChecker(t *testing.T) {
@@ -166,7 +166,7 @@ func TestTChecker(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	agrees(t, checker, stationPool(t, muppa.Scope{}))
+	agrees(t, checker, stationPool(t, pool.Scope{}))
 }
 
 func TestJarAndPathsStayArguments(t *testing.T) {
@@ -181,7 +181,7 @@ func TestJarAndPathsStayArguments(t *testing.T) {
 		os.WriteFile(names[0], xml, 0o600), os.WriteFile(names[1], xml, 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	agrees(t, must(Find("jar:-my tool.jar", time.Minute)), must(muppa.ReadPool(t.Context(), names, muppa.Scope{}, muppa.ReadOptions{})))
+	agrees(t, must(Find("jar:-my tool.jar", time.Minute)), must(pool.Read(t.Context(), names, pool.Scope{}, pool.ReadOptions{})))
 	want := strings.Join([]string{"-cp", dir + "/-my tool.jar", "main.Main", dir + "/" + names[0], dir + "/" + names[1]}, "|")
 	if got := calls(log); len(got) != 1 || got[0] != want {
 		t.Errorf("got %q, want %q", got, want)

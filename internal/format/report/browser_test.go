@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
-	"muppa"
 	"muppa/internal/testing/families"
 	"muppa/mutate"
+	"muppa/pool"
 )
 
 // expectations are what a script in testdata is told of the results.
@@ -73,17 +73,17 @@ func browse(t *testing.T, page []byte, fragment, script string, want expectation
 func TestBrowsingAScore(t *testing.T) {
 	t.Parallel()
 	const first = "cxs-Gate-e2-1"
-	pruning := pruneModel(t, crossing, muppa.Scope{CDL: []string{"../../examples/crossing.cdl"}}, mutate.Options{Template: "Gate"})
-	score := must(pruning.Score(t.Context(), muppa.ScoreOptions{}))
+	pruning := pruneModel(t, crossing, pool.Scope{CDL: []string{"../../examples/crossing.cdl"}}, mutate.Options{Template: "Gate"})
+	score := must(pruning.Score(t.Context(), pool.ScoreOptions{}))
 	want := expectations{Members: len(score.Members)}
-	want.Killers = score.Outcomes[slices.IndexFunc(score.Members, func(m muppa.Member) bool { return m.Name == first })].KilledBy
+	want.Killers = score.Outcomes[slices.IndexFunc(score.Members, func(m pool.Member) bool { return m.Name == first })].KilledBy
 	for _, l := range score.Base.Document.Templates[1].Locations {
 		want.Gate = append(want.Gate, point{l.Position.X, l.Position.Y})
 	}
 	for _, k := range score.Killers {
 		want.Kills = append(want.Kills, len(k.Kills))
 	}
-	for _, i := range score.With(muppa.Survived) {
+	for _, i := range score.With(pool.Survived) {
 		want.Survivors = append(want.Survivors, score.Members[i].Name)
 	}
 	browse(t, must(HTML(t.Context(), pruning, score, Options{})), first, "score.js", want)
@@ -102,7 +102,7 @@ func TestMarkupStaysText(t *testing.T) {
 func TestThousandsOfMutants(t *testing.T) {
 	t.Parallel()
 	path := writeFile(t, filepath.Join(t.TempDir(), "large.xml"), must(families.Controller(44, 1, 1)))
-	pruning := pruneModel(t, path, muppa.Scope{ActionsOnly: true}, mutate.Options{})
+	pruning := pruneModel(t, path, pool.Scope{ActionsOnly: true}, mutate.Options{})
 	page, n := must(HTML(t.Context(), pruning, nil, Options{})), len(pruning.Members)
 	if t.Logf("%d mutants take %d bytes", n, len(page)); n < 2000 || len(page)/n*7000 > 10e6 {
 		t.Error("want thousands of mutants, at a size at which 7,000 fit in 10 MB")

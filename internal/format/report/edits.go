@@ -4,8 +4,8 @@ import (
 	"context"
 	"path/filepath"
 
-	"muppa"
 	"muppa/internal/engine/parallel"
+	"muppa/pool"
 	"muppa/uppaal/document"
 )
 
@@ -18,7 +18,7 @@ type reference struct {
 
 // addEdits compares every member with the reference. It goes on when the context ends,
 // since it is no more work than reading the pool was.
-func (p *page) addEdits(ctx context.Context, pruning *muppa.Pruning, o Options) error {
+func (p *page) addEdits(ctx context.Context, pruning *pool.Pruning, o Options) error {
 	origin := p.chooseReference(pruning)
 	p.Automata, p.Reference.Size = append([]*automaton{}, origin.automata...), len(origin.automata)
 	comparisons := make([]comparison, len(pruning.Members))
@@ -53,8 +53,8 @@ func (p *page) addEdits(ctx context.Context, pruning *muppa.Pruning, o Options) 
 
 // readMember returns the model in a member's file, or nil if there is none or the
 // run ended before it got there.
-func readMember(p *muppa.Pruning, i int) (*model, *document.Document) {
-	if p.Members[i].Err != nil && p.Fates[i].Status == muppa.Undecided {
+func readMember(p *pool.Pruning, i int) (*model, *document.Document) {
+	if p.Members[i].Err != nil && p.Fates[i].Status == pool.Undecided {
 		return nil, nil
 	}
 	xml, err := p.AppendXML(nil, i)
@@ -71,7 +71,7 @@ func readMember(p *muppa.Pruning, i int) (*model, *document.Document) {
 // consensusSize is how many files vote on what a pool without a base has in common.
 const consensusSize = 15
 
-func (p *page) chooseReference(pruning *muppa.Pruning) *model {
+func (p *page) chooseReference(pruning *pool.Pruning) *model {
 	if base := pruning.Base; base != nil {
 		p.Reference = reference{Kind: "base", Name: filepath.Base(base.Document.Path)}
 		m := modelOf(base.Document)

@@ -5,20 +5,20 @@ import (
 	"encoding/json"
 	"slices"
 
-	"muppa"
 	"muppa/dedup"
+	"muppa/pool"
 )
 
 // A page is the data that the scripts show.
 type page struct {
-	Compared muppa.Comparison `json:"compared"`
-	Stats    dedup.Stats      `json:"stats"`
-	Stopped  string           `json:"stopped,omitempty"` // why the run ended early
-	Scored   bool             `json:"scored"`
-	Tallies  []tally          `json:"tallies"`
-	Killers  []killer         `json:"killers,omitempty"`
-	TimeLock bool             `json:"timeLock,omitempty"` // the base can stop time
-	Members  []member         `json:"members"`
+	Compared pool.Comparison `json:"compared"`
+	Stats    dedup.Stats     `json:"stats"`
+	Stopped  string          `json:"stopped,omitempty"` // why the run ended early
+	Scored   bool            `json:"scored"`
+	Tallies  []tally         `json:"tallies"`
+	Killers  []killer        `json:"killers,omitempty"`
+	TimeLock bool            `json:"timeLock,omitempty"` // the base can stop time
+	Members  []member        `json:"members"`
 
 	Reference reference    `json:"reference"`
 	Automata  []*automaton `json:"automata"`
@@ -27,10 +27,10 @@ type page struct {
 }
 
 type tally struct {
-	Operator string               `json:"operator"`
-	Members  int                  `json:"members"`
-	Kept     int                  `json:"kept"`
-	Count    map[muppa.Status]int `json:"count"`
+	Operator string              `json:"operator"`
+	Members  int                 `json:"members"`
+	Kept     int                 `json:"kept"`
+	Count    map[pool.Status]int `json:"count"`
 }
 
 // A killer is a requirement or a trace.
@@ -41,13 +41,13 @@ type killer struct {
 }
 
 type member struct {
-	Name        string       `json:"name"`
-	Operator    string       `json:"operator"`
-	Description string       `json:"description,omitempty"`
-	Status      muppa.Status `json:"status"`
-	Reason      string       `json:"reason,omitempty"`
-	Class       int          `json:"class"` // or -1
-	TimeLock    bool         `json:"timeLock,omitempty"`
+	Name        string      `json:"name"`
+	Operator    string      `json:"operator"`
+	Description string      `json:"description,omitempty"`
+	Status      pool.Status `json:"status"`
+	Reason      string      `json:"reason,omitempty"`
+	Class       int         `json:"class"` // or -1
+	TimeLock    bool        `json:"timeLock,omitempty"`
 
 	Unread bool    `json:"unread,omitempty"` // there is nothing to draw
 	Deltas []delta `json:"deltas,omitempty"`
@@ -57,7 +57,7 @@ type member struct {
 	NoWitness string   `json:"noWitness,omitempty"` // why the search for one failed
 }
 
-func newPage(pruning *muppa.Pruning, score *muppa.Score, o Options) *page {
+func newPage(pruning *pool.Pruning, score *pool.Score, o Options) *page {
 	p := &page{Compared: pruning.Comparison, Stats: pruning.Stats, Members: make([]member, len(pruning.Members))}
 	for i, m := range pruning.Members {
 		fate := pruning.Fates[i]
@@ -76,7 +76,7 @@ func newPage(pruning *muppa.Pruning, score *muppa.Score, o Options) *page {
 	return p
 }
 
-func (p *page) addScore(score *muppa.Score, o Options) {
+func (p *page) addScore(score *pool.Score, o Options) {
 	p.Scored, p.TimeLock = true, len(score.Baseline.TimeLocks) > 0
 	p.Compared.Warnings = slices.Concat(score.Baseline.Warnings, score.Warnings) // the first include the comparison's
 	for i, outcome := range score.Outcomes {
@@ -95,7 +95,7 @@ func (p *page) addScore(score *muppa.Score, o Options) {
 		if k.Trace == nil {
 			p.Killers = append(p.Killers, killer{k.Name, onBase[k.Name], gaps})
 		} else {
-			p.Killers = append(p.Killers, killer{k.Name, cmp.Or(string(k.Trace.Mark), string(muppa.Undecided)), gaps})
+			p.Killers = append(p.Killers, killer{k.Name, cmp.Or(string(k.Trace.Mark), string(pool.Undecided)), gaps})
 		}
 	}
 }

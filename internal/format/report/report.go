@@ -13,7 +13,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"muppa"
+	"muppa/pool"
 )
 
 var (
@@ -41,9 +41,9 @@ var (
 
 // Options steer [HTML].
 type Options struct {
-	muppa.Work                    // for finding witnesses and reading files
-	Advice     func(error) string // words why something is undecided or invalid; by default [muppa.Summary]
-	Hurry      <-chan struct{}    // once it is closed, the members that are left get no drawing
+	pool.Work                    // for finding witnesses and reading files
+	Advice    func(error) string // words why something is undecided or invalid; by default [pool.Summary]
+	Hurry     <-chan struct{}    // once it is closed, the members that are left get no drawing
 }
 
 func (o Options) reason(err error) string {
@@ -51,7 +51,7 @@ func (o Options) reason(err error) string {
 	case err == nil:
 		return ""
 	case o.Advice == nil:
-		return clip(muppa.Summary(err))
+		return clip(pool.Summary(err))
 	default:
 		return clip(o.Advice(err))
 	}
@@ -59,7 +59,7 @@ func (o Options) reason(err error) string {
 
 // HTML returns the page for a pruning, and for its score unless that is nil. If the
 // context ends, the page lacks the witnesses that were not found by then.
-func HTML(ctx context.Context, pruning *muppa.Pruning, score *muppa.Score, o Options) ([]byte, error) {
+func HTML(ctx context.Context, pruning *pool.Pruning, score *pool.Score, o Options) ([]byte, error) {
 	p := newPage(pruning, score, o)
 	p.addWitnesses(ctx, pruning, score, o)
 	p.Stopped = o.reason(context.Cause(ctx))

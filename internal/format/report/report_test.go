@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"muppa"
 	"muppa/dbm"
 	"muppa/dedup"
 	"muppa/mutate"
+	"muppa/pool"
 	"muppa/ta"
 	"muppa/uppaal/document"
 )
@@ -41,19 +41,19 @@ func writeFile(t *testing.T, path string, content []byte) string {
 	return path
 }
 
-func pruneModel(t *testing.T, path string, scope muppa.Scope, o mutate.Options) *muppa.Pruning {
-	return must(must(must(muppa.Load(path)).Mutate(t.Context(), scope, o)).Prune(t.Context(), dedup.Options{}))
+func pruneModel(t *testing.T, path string, scope pool.Scope, o mutate.Options) *pool.Pruning {
+	return must(must(must(pool.Load(path)).Mutate(t.Context(), scope, o)).Prune(t.Context(), dedup.Options{}))
 }
 
-func pruneFiles(t *testing.T, paths ...string) *muppa.Pruning {
-	return must(must(muppa.ReadPool(t.Context(), paths, muppa.Scope{}, muppa.ReadOptions{})).Prune(t.Context(), dedup.Options{}))
+func pruneFiles(t *testing.T, paths ...string) *pool.Pruning {
+	return must(must(pool.Read(t.Context(), paths, pool.Scope{}, pool.ReadOptions{})).Prune(t.Context(), dedup.Options{}))
 }
 
 // writeMutants returns a folder of mutants, with its manifest.
 func writeMutants(t *testing.T, path string, o mutate.Options) string {
 	t.Helper()
-	dir, model := t.TempDir(), must(muppa.Load(path))
-	if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), muppa.Work{}); err != nil {
+	dir, model := t.TempDir(), must(pool.Load(path))
+	if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), pool.Work{}); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -62,7 +62,7 @@ func writeMutants(t *testing.T, path string, o mutate.Options) string {
 func (t *table[T]) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &t.values) }
 
 // pageData returns the data that a report holds.
-func pageData(ctx context.Context, t *testing.T, pruning *muppa.Pruning) *page {
+func pageData(ctx context.Context, t *testing.T, pruning *pool.Pruning) *page {
 	t.Helper()
 	_, data, _ := bytes.Cut(must(HTML(ctx, pruning, nil, Options{})), []byte(`id="data">`))
 	data, _, _ = bytes.Cut(data, []byte("</script>"))
@@ -74,7 +74,7 @@ func pageData(ctx context.Context, t *testing.T, pruning *muppa.Pruning) *page {
 }
 
 // checkDrawings fails unless each member's deltas lead to the templates of its XML.
-func checkDrawings(t *testing.T, p *page, pruning *muppa.Pruning) {
+func checkDrawings(t *testing.T, p *page, pruning *pool.Pruning) {
 	t.Helper()
 	for i, m := range p.Members {
 		drawn := map[string]*automaton{}
@@ -95,7 +95,7 @@ func checkDrawings(t *testing.T, p *page, pruning *muppa.Pruning) {
 func TestMutantsInMemoryAndInAFolderLookAlike(t *testing.T) {
 	for order := 1; order <= 2; order++ {
 		o := mutate.Options{Operators: []string{"all"}, Sample: 80, Order: order}
-		pruning := pruneModel(t, crossing, muppa.Scope{}, o)
+		pruning := pruneModel(t, crossing, pool.Scope{}, o)
 		memory, files := pageData(t.Context(), t, pruning), pageData(t.Context(), t, pruneFiles(t, writeMutants(t, crossing, o)))
 		checkDrawings(t, memory, pruning)
 		if len(memory.Automata) != 3 || !reflect.DeepEqual(memory.Automata, files.Automata) || !slices.Equal(memory.Lines.values, files.Lines.values) {
@@ -105,7 +105,7 @@ func TestMutantsInMemoryAndInAFolderLookAlike(t *testing.T) {
 			if !reflect.DeepEqual(m.Deltas, files.Members[i].Deltas) || m.Deltas == nil && m.Lines == nil {
 				t.Errorf("%s: deltas %+v in memory, %+v from its file", m.Name, m.Deltas, files.Members[i].Deltas)
 			}
-			if (m.Witness != nil) != (m.Status == muppa.Kept) {
+			if (m.Witness != nil) != (m.Status == pool.Kept) {
 				t.Errorf("%s is %s and has the witness %v", m.Name, m.Status, m.Witness)
 			}
 		}
@@ -133,7 +133,7 @@ func TestConsensusOfMutantsIsTheirBase(t *testing.T) {
 	if p.Reference.Kind != "consensus" || slices.ContainsFunc(p.Members, func(m member) bool { return m.Witness != nil }) {
 		t.Fatalf("the reference is %+v, or there is a witness against it", p.Reference)
 	}
-	for i, want := range modelOf(must(muppa.Load(crossing)).Document).automata {
+	for i, want := range modelOf(must(pool.Load(crossing)).Document).automata {
 		if got := p.Automata[i].facts(); !slices.Equal(got, want.facts()) {
 			t.Errorf("got  %v\nwant %v", got, want.facts())
 		}

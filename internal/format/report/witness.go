@@ -3,8 +3,8 @@ package report
 import (
 	"context"
 
-	"muppa"
 	"muppa/dbm"
+	"muppa/pool"
 	"muppa/stbe"
 	"muppa/ta"
 )
@@ -33,12 +33,12 @@ const (
 
 // addWitnesses says how each kept member differs from the base. Its duplicates differ
 // in the same way, and an undecided one has used up its budget already.
-func (p *page) addWitnesses(ctx context.Context, pruning *muppa.Pruning, score *muppa.Score, o Options) {
+func (p *page) addWitnesses(ctx context.Context, pruning *pool.Pruning, score *pool.Score, o Options) {
 	var wanted []int
 	for i, fate := range pruning.Fates {
-		if score != nil && score.Outcomes[i].Status == muppa.Survived {
+		if score != nil && score.Outcomes[i].Status == pool.Survived {
 			p.addDifference(i, score.Outcomes[i].Difference, o)
-		} else if fate.Status == muppa.Kept && pruning.Base != nil {
+		} else if fate.Status == pool.Kept && pruning.Base != nil {
 			wanted = append(wanted, i)
 		}
 	}
@@ -47,7 +47,7 @@ func (p *page) addWitnesses(ctx context.Context, pruning *muppa.Pruning, score *
 	}
 }
 
-func (p *page) addDifference(member int, d muppa.Difference, o Options) {
+func (p *page) addDifference(member int, d pool.Difference, o Options) {
 	if m := &p.Members[member]; d.Witness != nil {
 		m.Witness = p.witnessOf(d.Witness)
 	} else {

@@ -1,12 +1,10 @@
-// Package muppa is mutation testing for UPPAAL timed automata: it makes the
-// mutants of a model, drops those that are equivalent to it or duplicate each
-// other, and shows which of the rest the requirements catch.
+// Package pool holds a model and its mutants, made in memory or read from files, with
+// the requirements that they are compared under.
 //
-// It joins the stages that the other packages provide. [Load] reads a model,
-// [Model.Mutate] or [ReadPool] gives a [Pool], [Pool.Prune] sorts it into classes
-// of strongly timed bisimilar models, and [Pruning.Score] checks what is kept.
-// Every verdict is proved, or else undecided.
-package muppa
+// [Load] reads a model, [Model.Mutate] or [Read] gives a [Pool], and [Pool.Prune] sorts
+// it into classes of strongly timed bisimilar models. Every verdict is proved, or else
+// undecided.
+package pool
 
 import (
 	"errors"

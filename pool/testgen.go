@@ -1,4 +1,4 @@
-package muppa
+package pool
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package muppa
+package pool
 
 import (
 	"context"
@@ -12,17 +12,17 @@ import (
 	"muppa/uppaal/compile"
 )
 
-// ReadOptions steer [ReadPool].
+// ReadOptions steer [Read].
 type ReadOptions struct {
 	Base     string // the model that the files are mutants of; a folder from muppa knows it
 	Jobs     int
 	Progress func(done, total int)
 }
 
-// ReadPool reads a pool from files and folders. A file that cannot be compared
+// Read reads a pool from files and folders. A file that cannot be compared
 // does not stop it: its member has an Err. So has every file that is left when
 // the context ends.
-func ReadPool(ctx context.Context, paths []string, scope Scope, o ReadOptions) (*Pool, error) {
+func Read(ctx context.Context, paths []string, scope Scope, o ReadOptions) (*Pool, error) {
 	l, err := listFiles(paths, o.Base == "")
 	if err != nil {
 		return nil, err
