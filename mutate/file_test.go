@@ -36,8 +36,13 @@ func checkFile(t *testing.T, base *uppaal.Model, m mutate.Mutant) {
 	if err := read.Unsupported(&ta.Reading{}); err != nil && base.Unsupported(&ta.Reading{}) == nil {
 		t.Errorf("%s: %v", base.Document.Path, err)
 	}
+	for _, reading := range []*ta.Reading{{}, {Open: true}} {
+		if !slices.Equal(read.Network.Transient(reading), m.Network.Transient(reading)) {
+			t.Errorf("%s: the file of %s resets other meta variables", base.Document.Path, m.ID)
+		}
+	}
 	// Rebasing numbers the locations alike, and drops what Apply drops as no change.
-	network := read.Network.Rebase(base.Network)
+	network := read.Network.Rebase(m.Network)
 	for p := range ta.ProcessID(network.Processes()) {
 		initial := ta.LocationID(base.Document.Templates[base.TemplateOf(p)].Initial)
 		if network.Origin() != m.Network.Origin() || !sameFrom(m.Network, network, p, initial, map[ta.LocationID]bool{}) {

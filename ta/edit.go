@@ -2,6 +2,7 @@ package ta
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 )
 
@@ -52,6 +53,9 @@ func (n *Network) patchAt(place Place) *patch {
 
 // Edit returns n with the changes, which name each place at most once. A
 // location that nothing leads to any more can simply be left as it is.
+//
+// The result has no [Symmetry] until it is given one. If other variables are
+// transient in it than in n, it is its own origin, since any step may then differ.
 func (n *Network) Edit(changes []Change) *Network {
 	origin := n.origin
 	var patches []patch
@@ -76,8 +80,21 @@ func (n *Network) Edit(changes []Change) *Network {
 	}
 	slices.SortFunc(patches, func(a, b patch) int { return a.Place.compare(b.Place) })
 	edited := *origin
-	edited.patches, edited.sites = patches, origin.sitesOf(patches)
+	edited.patches, edited.sites, edited.symmetry = patches, origin.sitesOf(patches), nil
+	if origin.meta != nil && !origin.meta.holdsFor(&edited) {
+		return edited.detached()
+	}
 	return &edited
+}
+
+// detached returns the same network as its own origin.
+func (n *Network) detached() *Network {
+	processes := make([]*Process, len(n.processes))
+	for p, process := range n.processes {
+		own := *process
+		own.Locations, processes[p] = n.locations(ProcessID(p)), &own
+	}
+	return New(n.Layout, processes)
 }
 
 // original returns the origin's location at a place, nil for a new one.
@@ -110,7 +127,8 @@ func (n *Network) sitesOf(patches []patch) []site {
 
 // Rebase returns n as an edit of the origin of another network, so that the
 // two share their states and their difference is known. Where they differ in
-// more than locations and edges it returns n itself.
+// more than locations and edges it returns n itself. An edit keeps the
+// [Symmetry] only if both networks have the same.
 func (n *Network) Rebase(other *Network) *Network {
 	origin := other.origin
 	sameHeader := func(p, q *Process) bool {
@@ -131,7 +149,14 @@ func (n *Network) Rebase(other *Network) *Network {
 			}
 		}
 	}
-	return origin.Edit(changes)
+	edited := origin.Edit(changes)
+	switch {
+	case edited.origin != origin:
+		return n
+	case edited != origin && reflect.DeepEqual(n.symmetry, other.symmetry):
+		edited.symmetry = other.symmetry
+	}
+	return edited
 }
 
 func (l *Location) renumbered(ids []LocationID) *Location {

@@ -199,6 +199,9 @@ func (s *System) fire(st *State, absent []dbm.Constraint) {
 		s.machine.Memory[len(s.net.Variables)+int(o.process)] = int32(o.edge.Target)
 	}
 	if e.Fault == expr.None {
+		for _, cell := range s.transient {
+			s.machine.Memory[cell] = s.net.Variables[cell].Initial
+		}
 		target, resets := s.State(s.intern(s.machine.Memory)), s.collectResets()
 		var enabled bool
 		if e.Guard, enabled = pullInvariant(e.Guard, target.Invariant, resets, st.Invariant); !enabled {

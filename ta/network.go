@@ -34,6 +34,9 @@ type Network struct {
 	patches []patch  // sorted by place
 	sites   []site
 	graphs  func() []*graph // of the origin's processes
+
+	meta     *metaAnalysis // of the origin; nil without meta variables
+	symmetry *Symmetry
 }
 
 // A Layout is the memory of a network.
@@ -47,6 +50,8 @@ type Layout struct {
 type Variable struct {
 	Name    string
 	Initial int32
+	Range   expr.Range // of its type; Initial may lie outside if the model gives none
+	Meta    bool       // see [Network.Transient]
 }
 
 // A Process is one automaton of a network.
@@ -125,10 +130,26 @@ type ClockRef struct {
 	Choice *expr.Expr // nil for First
 }
 
+// Summarise returns what code over the layout may do in any state.
+func (l *Layout) Summarise(code *expr.Expr) *expr.Summary { return l.memory().Summarise(code) }
+
+func (l *Layout) memory() expr.Memory {
+	return expr.Memory{Variables: len(l.Variables), Constants: l.Constants, Range: func(cell int) expr.Range {
+		v := &l.Variables[cell]
+		return expr.Range{Low: min(v.Range.Low, v.Initial), High: max(v.Range.High, v.Initial)}
+	}}
+}
+
+// Code returns the expressions of a term, in the order in which they are read.
+// Those that it lacks are nil.
+func (t *Term) Code() [5]*expr.Expr {
+	return [...]*expr.Expr{t.When, t.Test, t.I.Choice, t.J.Choice, t.Bound}
+}
+
 // New returns the network of the processes.
 func New(layout *Layout, processes []*Process) *Network {
 	n := &Network{Layout: layout, processes: processes}
-	n.origin = n
+	n.origin, n.meta = n, newMetaAnalysis(n)
 	n.graphs = sync.OnceValue(func() []*graph {
 		graphs := make([]*graph, len(processes))
 		for p, process := range processes {

@@ -19,6 +19,7 @@ const aborted StateID = 0
 type space struct {
 	reading      *Reading
 	running      []ProcessID // the processes that the reading runs
+	transient    []int32     // the cells that each action ends by resetting
 	observedUses clockUses
 	base         *System // that of the origin
 	access       *access // nil until it is needed
@@ -40,7 +41,7 @@ type slot struct {
 }
 
 func newSpace(origin *Network, reading *Reading) *space {
-	sp := &space{reading: reading, vectors: [][]int32{aborted: nil}, table: make([]slot, 64)}
+	sp := &space{reading: reading, transient: origin.Transient(reading), vectors: [][]int32{aborted: nil}, table: make([]slot, 64)}
 	for p := range ProcessID(len(origin.processes)) {
 		if !reading.Open || p == reading.Process {
 			sp.running = append(sp.running, p)

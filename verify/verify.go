@@ -37,6 +37,10 @@ type Requirement struct {
 	P, Q     *ta.Formula
 	Observer *cdl.Observer
 	Triggers []Trigger // in the order in which the observer reads simultaneous events
+
+	// Symmetric says that no permutation of the network's [ta.Symmetry] changes where
+	// P and Q hold, or where they fault.
+	Symmetric bool
 }
 
 // A Trigger says which moves raise an event of an observer: those that change

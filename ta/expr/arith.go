@@ -1,7 +1,5 @@
 package expr
 
-import "math"
-
 // A Fault is why code stopped. All but [TooLong] abort UPPAAL too.
 type Fault uint8
 
@@ -12,7 +10,6 @@ const (
 	BadIndex
 	DivisionByZero
 	BadShift
-	Overflow
 	NegativeClock
 	FailedAssertion
 	TooLong
@@ -21,20 +18,20 @@ const (
 func (f Fault) String() string {
 	return [...]string{
 		"no fault", "a value is out of range", "an array index is out of range", "division by zero",
-		"a negative shift count or exponent", "a result does not fit in 32 bits", "a clock is set to a negative value",
+		"a negative shift count or exponent", "a clock is set to a negative value",
 		"an assertion fails", "a function call takes too many steps",
 	}[f]
 }
 
-// Apply computes a binary operation from [Add] to [Max].
+// Apply computes a binary operation from [Add] to [Max]. A result beyond 32 bits wraps.
 func Apply(op Op, a, b int64) (int64, Fault) {
 	switch op {
 	case Add:
-		return fit(a + b)
+		return wrap(a + b), None
 	case Sub:
-		return fit(a - b)
+		return wrap(a - b), None
 	case Mul:
-		return fit(a * b)
+		return wrap(a * b), None
 	case Div, Mod:
 		if b == 0 {
 			return 0, DivisionByZero
@@ -42,11 +39,14 @@ func Apply(op Op, a, b int64) (int64, Fault) {
 		if op == Mod {
 			return a % b, None
 		}
-		return fit(a / b)
+		return wrap(a / b), None
 	case Pow:
 		return power(a, b)
 	case Shl:
-		return shiftLeft(a, b)
+		if b < 0 {
+			return 0, BadShift
+		}
+		return wrap(a << b), None
 	case Shr:
 		if b < 0 {
 			return 0, BadShift
@@ -81,32 +81,18 @@ func Truth(b bool) int64 {
 	return 0
 }
 
-func fit(v int64) (int64, Fault) {
-	if v != int64(int32(v)) {
-		return 0, Overflow
-	}
-	return v, None
-}
-
-func shiftLeft(a, b int64) (int64, Fault) {
-	if b < 0 {
-		return 0, BadShift
-	}
-	v := a << min(b, 32)
-	if v == math.MaxInt32+1 {
-		return v, None // models write the largest integer as (1 << 31) - 1
-	}
-	return fit(v)
-}
+func wrap(v int64) int64 { return int64(int32(v)) }
 
 func power(base, exponent int64) (int64, Fault) {
 	if exponent < 0 {
 		return 0, BadShift
 	}
-	// Only 0, 1 and -1 survive 32 multiplications, and for them parity decides.
-	v, fault := int64(1), None
-	for n := min(exponent, 32+exponent%2); n > 0 && fault == None; n-- {
-		v, fault = fit(v * base)
+	v := int64(1)
+	for ; exponent > 0; exponent /= 2 {
+		if exponent%2 == 1 {
+			v = wrap(v * base)
+		}
+		base = wrap(base * base)
 	}
-	return v, fault
+	return v, None
 }

@@ -25,7 +25,7 @@ type Op uint8
 const (
 	Const Op = iota // K
 	Var             // the cell at address K
-	Local           // the cell K of the current frame
+	Local           // the cell K of the current frame, whose value is within Range
 	Frame           // the address of that cell
 	Load            // the cell at address A
 	Index           // the address of element B, within Range, of the array at A; elements take K cells
@@ -94,6 +94,7 @@ type Name = unique.Handle[string]
 // An Expr is a node of code. A nil *Expr does nothing.
 type Expr struct {
 	Op      Op
+	Set     uint8 // the scalar set that a loop or quantifier runs through, counting from 1
 	Range   Range
 	K       int64
 	A, B, C *Expr

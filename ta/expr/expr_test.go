@@ -9,13 +9,13 @@ import (
 	"muppa/ta/expr"
 )
 
-func TestArithmeticIsExactOrFaults(t *testing.T) {
+func TestArithmeticIsExactModulo32Bits(t *testing.T) {
 	values := []int64{math.MinInt32, -65536, -7, -2, -1, 0, 1, 2, 3, 30, 31, 32, 33, 64, 46341, math.MaxInt32}
 	small := func(b *big.Int) int64 { return min(b.Int64(), 100+b.Int64()%2) } // as good as any larger count
 	for op, exact := range map[expr.Op]func(z, a, b *big.Int) *big.Int{
 		expr.Add: (*big.Int).Add, expr.Sub: (*big.Int).Sub, expr.Mul: (*big.Int).Mul, expr.Div: (*big.Int).Quo, expr.Mod: (*big.Int).Rem,
 		expr.BitAnd: (*big.Int).And, expr.BitOr: (*big.Int).Or, expr.BitXor: (*big.Int).Xor,
-		expr.Pow: func(z, a, b *big.Int) *big.Int { return z.Exp(a, big.NewInt(small(b)), nil) },
+		expr.Pow: func(z, a, b *big.Int) *big.Int { return z.Exp(a, b, big.NewInt(1<<32)) },
 		expr.Shl: func(z, a, b *big.Int) *big.Int { return z.Lsh(a, uint(small(b))) },
 		expr.Shr: func(z, a, b *big.Int) *big.Int { return z.Rsh(a, uint(small(b))) },
 	} {
@@ -26,11 +26,9 @@ func TestArithmeticIsExactOrFaults(t *testing.T) {
 					wantFault = expr.DivisionByZero
 				} else if b < 0 && (op == expr.Pow || op == expr.Shl || op == expr.Shr) {
 					wantFault = expr.BadShift
-				} else if z := exact(new(big.Int), big.NewInt(a), big.NewInt(b)); !z.IsInt64() ||
-					!expr.AnyInt().Contains(z.Int64()) && (op != expr.Shl || z.Int64() != 1<<31) {
-					wantFault = expr.Overflow
 				} else {
-					want = z.Int64()
+					z := exact(new(big.Int), big.NewInt(a), big.NewInt(b))
+					want = int64(int32(z.Mod(z, big.NewInt(1<<32)).Int64()))
 				}
 				if got, fault := expr.Apply(op, a, b); got != want || fault != wantFault {
 					t.Errorf("operation %d on %d and %d gives %d, %s, want %d, %s", op, a, b, got, fault, want, wantFault)

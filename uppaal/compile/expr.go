@@ -72,11 +72,11 @@ func (c *compiler) machine() *expr.Machine {
 func (c *compiler) evaluate(m *expr.Machine, code *expr.Expr, at int) int32 {
 	v, fault := m.Run(code)
 	c.spend(m.Steps()/stepsPerTerm, at)
-	if fault == expr.None && v > math.MaxInt32 {
-		fault = expr.Overflow
-	}
 	if fault != expr.None {
 		fail(at, "%s", fault)
+	}
+	if v > math.MaxInt32 { // a number that is only there to be negated
+		fail(at, "%d does not fit in 32 bits", v)
 	}
 	return int32(v)
 }
@@ -102,14 +102,10 @@ func (c *compiler) value(o operand, e *syntax.Expr) *expr.Expr {
 		fail(e.Start, "expected a number, found %s", o.typ.kind)
 	case !o.place:
 		return o.code
-	case o.code.Op == expr.Frame:
-		return &expr.Expr{Op: expr.Local, K: o.code.K}
 	case o.code.IsConst() && o.code.K >= expr.ConstantBase:
 		return expr.Number(int64(c.model.layout.Constants[o.code.K-expr.ConstantBase]))
-	case o.code.IsConst():
-		return &expr.Expr{Op: expr.Var, K: o.code.K}
 	}
-	return &expr.Expr{Op: expr.Load, A: o.code}
+	return expr.Content(o.code, o.typ.values)
 }
 
 // integer compiles an expression to compute with.

@@ -36,7 +36,7 @@ func (c *compiler) declareFunction(d *syntax.Decl) {
 		var o operand
 		if p.reference {
 			o = body.local(wideType, v.Start)
-			o.typ, o.code, o.home.param = t, &expr.Expr{Op: expr.Local, K: o.code.K}, i+1
+			o.typ, o.code, o.home.param = t, expr.Content(o.code, expr.AnyInt()), i+1
 			f.code.Params = append(f.code.Params, expr.Param{Cells: wideType.ranges()})
 		} else {
 			o = body.local(t, v.Start)

@@ -180,8 +180,8 @@ func (u *unit) declaration(c *compiler, d *syntax.Decl, source Source) {
 }
 
 func (c *compiler) prioritise(d *syntax.Decl) {
-	// Where "default" is left out, it is below every listed channel.
-	base := slices.IndexFunc(d.Levels, func(level []*syntax.Expr) bool { return slices.Contains(level, nil) })
+	// Where "default" is left out, it shares the first level.
+	base := max(0, slices.IndexFunc(d.Levels, func(level []*syntax.Expr) bool { return slices.Contains(level, nil) }))
 	for i, level := range d.Levels {
 		for _, e := range level {
 			if e == nil {

@@ -174,8 +174,10 @@ func (u *unit) pass(c *compiler, v *syntax.Variable, t *dataType, arg argument, 
 		if given := o.typ.base(); given.urgent && !cell.urgent || given.broadcast && !cell.broadcast && !cell.urgent {
 			fail(arg.expr.Start, "an urgent or broadcast channel cannot be passed for a plain one")
 		}
-		if t.aggregate() || cell.kind == Channel {
+		if cell.kind == Channel {
 			o.typ = t
+		} else {
+			o.typ = t.withCellsOf(o.typ)
 		}
 		o.readOnly = o.readOnly || t.constant
 		return &symbol{operand: o}

@@ -10,7 +10,6 @@ import (
 const (
 	outOfRange = "a value is out of range"
 	badIndex   = "an array index is out of range"
-	overflow   = "a result does not fit in 32 bits"
 )
 
 func TestExpressions(t *testing.T) {
@@ -36,8 +35,8 @@ func TestExpressions(t *testing.T) {
 		"five * 100000 / 50000":             "r=10",
 		"INT16_MAX + INT8_MIN - UINT8_MAX":  "r=32384",
 		"((1 << 31) - five + 4) / 1000000":  "r=2147",
-		"-2147483648 / (five * 1000000000)": overflow,
-		"INT32_MAX + five":                  overflow,
+		"-2147483648 / (five * 1000000000)": "r=-3",
+		"INT32_MAX + five - INT32_MIN":      "r=4",
 		"32766 + two":                       outOfRange,
 		"five % zero":                       "division by zero",
 		"five << -two":                      "a negative shift count or exponent",
@@ -62,7 +61,7 @@ func TestDataAndFunctions(t *testing.T) {
 		{"const int N = 100000; int[0,N] a; int32_t b;", "a = N, b = -N", "a=100000 b=-100000"},
 		{"uint8_t a;", "a--", outOfRange},
 		{"const N 2, M N+1; const t[2] {4, 5}; int a;", "a := M * t[1]", "a=15"},
-		{"meta int m; int a;", "m = 2, a = m", "m=2 a=2"},
+		{"meta int m; int a;", "m = 2, a = m", "a=2"},
 		{"typedef int[2,3] T; int a[T][2]; int i = 3;", "a[i][1] = 1, a[2][0] = 2", "a[2][0]=2 a[3][1]=1"},
 		{"typedef int[2,3] T; int a[T];", "a[0] = 1", badIndex},
 		{"const int t[2][2] = {{1, 2}, {3, 4}}; int a[2], i = 1;", "a = t[i], i = (a == t[1]) + 5 * (a != t[1])", "a[0]=3 a[1]=4"},
@@ -120,7 +119,10 @@ func TestProcessesAndChannels(t *testing.T) {
 		{model{global: "int r;", params: "int k", update: "r = k", system: "A = P(1); B = P(2); C = P(3); system A < B, C;"}, "r=2 | r=3"},
 		{model{global: "broadcast chan c[3]; chan priority c[0] < default < c[2];", params: "int[0,2] i", sync: "c[i]!"}, "c[2]"},
 		{model{global: "broadcast chan c[3]; chan priority c[0] < default;", params: "int[0,2] i", sync: "c[i]!"}, "c[1] | c[2]"},
-		{model{global: "broadcast chan c[3]; chan priority c[1];", params: "int[0,2] i", sync: "c[i]!"}, "c[1]"},
+		{model{global: "broadcast chan c[3]; chan priority c[1];", params: "int[0,2] i", sync: "c[i]!"}, "c[0] | c[1] | c[2]"},
+		{model{global: "broadcast chan c[3]; chan priority c[1] < c[2];", params: "int[0,1] i", sync: "c[i]!"}, "c[0] | c[1]"},
+		{model{global: "broadcast chan c[3]; chan priority c[1] < c[2];", params: "int[0,2] i", sync: "c[i]!"}, "c[2]"},
+		{model{global: "int[0,1] a[2];", params: "int &b[2]", update: "b[0] = 2", system: "Q = P(a); system Q;"}, outOfRange},
 		{model{global: "broadcast chan c[2]; chan priority c[1] < c[0];", params: "int i", sync: "c[i]!", system: "A = P(0); B = P(1); system A < B;"}, "c[0]"},
 		{model{global: "int n;", update: "n = 1", invariant: "n == 0"}, ""},
 		{model{global: "clock x; int n;", update: "x = 5, n = 1", invariant: "x <= 4"}, ""},

@@ -59,7 +59,7 @@ const floatFunctions = " fabs fmod fma fmax fmin fdim exp exp2 expm1 ln log log1
 	" random_beta random_gamma random_normal random_poisson random_tri random_weibull "
 
 func absolute() *function {
-	x := &expr.Expr{Op: expr.Local}
+	x := &expr.Expr{Op: expr.Local, Range: expr.AnyInt()}
 	body := &expr.Expr{Op: expr.Return, Range: expr.AnyInt(), A: binary(expr.Max, x, binary(expr.Sub, expr.Number(0), x))}
 	return &function{
 		result: wideType, params: []parameter{{typ: wideType}},

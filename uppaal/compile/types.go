@@ -70,6 +70,13 @@ func (t *dataType) base() *dataType {
 
 // eachCell visits the cells of a value with their names, in address order.
 func (t *dataType) eachCell(name string, visit func(name string, cell *dataType)) {
+	if all := visit; t.meta && t.aggregate() {
+		visit = func(name string, cell *dataType) {
+			own := *cell
+			own.meta = true
+			all(name, &own)
+		}
+	}
 	switch t.kind {
 	case array:
 		for i := range t.values.Size() {
@@ -112,6 +119,24 @@ func (t *dataType) fits(o *dataType) bool {
 	default:
 		return t.kind == o.kind
 	}
+}
+
+// withCellsOf returns a type that has the indices and field names of t, and the
+// cells of a type that fits it. A reference keeps the ranges of its variable.
+func (t *dataType) withCellsOf(o *dataType) *dataType {
+	own := *t
+	switch t.kind {
+	case array:
+		own.element = t.element.withCellsOf(o.element)
+	case record:
+		own.fields = slices.Clone(t.fields)
+		for i := range own.fields {
+			own.fields[i].typ = t.fields[i].typ.withCellsOf(o.fields[i].typ)
+		}
+	default:
+		return o
+	}
+	return &own
 }
 
 // resolve returns the type that is written.

@@ -125,8 +125,8 @@ func (u *unit) define(v *syntax.Variable, t *dataType, values []int32) operand {
 	address, global := len(u.initial), Global{Name: v.Name}
 	t.eachCell(u.owner+v.Name, func(name string, cell *dataType) {
 		at := len(u.layout.Variables)
-		u.layout.Variables = append(u.layout.Variables, ta.Variable{Name: name, Initial: values[at-address]})
-		if u.owner == "" && !t.meta && !cell.meta {
+		u.layout.Variables = append(u.layout.Variables, ta.Variable{Name: name, Initial: values[at-address], Range: cell.values, Meta: cell.meta})
+		if u.owner == "" && !cell.meta {
 			global.Cells = append(global.Cells, ta.Observation{Name: name, Value: &expr.Expr{Op: expr.Var, K: int64(at)}})
 		}
 	})
