@@ -179,6 +179,8 @@ func (s *System) run(e *expr.Expr) (int64, expr.Fault) {
 	v, fault := s.machine.Run(e)
 	if fault == expr.TooLong {
 		s.reach(fmt.Sprintf("a function call takes more than %d steps", expr.MaxSteps))
+	} else if fault.IsLimit() {
+		s.reach(fault.String())
 	}
 	return v, fault
 }

@@ -1,6 +1,6 @@
 package expr
 
-// A Fault is why code stopped. All but [TooLong] abort UPPAAL too.
+// A Fault is why code stopped. Unless it [Fault.IsLimit], UPPAAL aborts too.
 type Fault uint8
 
 // The faults.
@@ -13,13 +13,18 @@ const (
 	NegativeClock
 	FailedAssertion
 	TooLong
+	Unplaced
 )
+
+// IsLimit reports whether muppa gave up, so that nothing may be concluded.
+func (f Fault) IsLimit() bool { return f >= TooLong }
 
 func (f Fault) String() string {
 	return [...]string{
 		"no fault", "a value is out of range", "an array index is out of range", "division by zero",
 		"a negative shift count or exponent", "a clock is set to a negative value",
 		"an assertion fails", "a function call takes too many steps",
+		"a disjunction of clocks and data faults at some clock values only",
 	}[f]
 }
 

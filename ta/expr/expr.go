@@ -57,6 +57,7 @@ const (
 	Forall    // A for every value within Range of local K
 	Exists    // A for some such value
 	Sum       // A summed over them
+	Partial   // A, which is read at only some clock values: its faults become [Unplaced]
 
 	Store    // cell A = B, within Range
 	Modify   // cell A = cell A op B, within Range, where op is K

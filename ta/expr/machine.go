@@ -118,6 +118,8 @@ func (m *Machine) eval(e *Expr) int64 {
 	case SameCells:
 		a, b := m.eval(e.A), m.eval(e.B)
 		return Truth(slices.Equal(m.cells(a, int(e.K)), m.cells(b, int(e.K))))
+	case Partial:
+		return m.partial(e.A)
 	case Forall, Exists, Sum, Each:
 		return m.iterate(e)
 	case Store, Modify, Post, Copy, Clear, SetClock:
@@ -133,6 +135,15 @@ func (m *Machine) eval(e *Expr) int64 {
 		a := m.eval(e.A)
 		return m.apply(e.Op, a, m.eval(e.B))
 	}
+}
+
+func (m *Machine) partial(e *Expr) int64 {
+	before := m.fault
+	v := m.eval(e)
+	if m.fault != before && !m.fault.IsLimit() {
+		m.fault = Unplaced
+	}
+	return v
 }
 
 func (m *Machine) iterate(e *Expr) int64 {

@@ -143,6 +143,8 @@ func (a *analysis) eval(e *Expr) abstract {
 		base, i := a.eval(e.A), a.check(a.test(e.B), e.Range)
 		first := int64(e.Range.Low)
 		return abstract{interval: interval{base.low + (i.low-first)*e.K, base.high + (i.high-first)*e.K, gcd(base.stride, i.stride*e.K)}}
+	case Partial:
+		return a.eval(e.A)
 	case At:
 		return abstract{interval: between(0, 1)}
 	case Not:

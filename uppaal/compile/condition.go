@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"math"
 	"slices"
 
 	"muppa/dbm"
@@ -89,16 +90,10 @@ func (c *compiler) condition(e *syntax.Expr, want bool) cases {
 		return tested(c.test(e, want))
 	}
 	wantX := want != (e.Text == "imply")
-	switch {
-	case (e.Text == "&&") == want:
+	if (e.Text == "&&") == want {
 		return both(c.condition(e.X, wantX), c.condition(e.Y, want), e)
-	case !c.timed(e.X):
-		return unless(c.test(e.X, !wantX), c.condition(e.Y, want))
-	case !c.timed(e.Y):
-		return unless(c.test(e.Y, !want), c.condition(e.X, wantX))
-	default:
-		return append(c.condition(e.X, wantX), c.condition(e.Y, want)...)
 	}
+	return c.either(wanted{e.X, wantX}, wanted{e.Y, want}, e)
 }
 
 func tested(test *expr.Expr) cases {
@@ -132,40 +127,12 @@ func checkSize(terms int, e *syntax.Expr) {
 	}
 }
 
-// unless makes the cases count only where a test holds: elsewhere they are true.
-func unless(when *expr.Expr, cs cases) cases {
-	if when.IsConst() {
-		if when.K == 0 {
-			return cases{nil}
-		}
-		return cs
-	}
-	for _, condition := range cs {
-		for i, t := range condition {
-			if condition[i].When = when; t.When != nil {
-				condition[i].When = logical(expr.And, when, t.When)
-			}
-		}
-	}
-	return cs
-}
-
 func (c *compiler) quantified(e *syntax.Expr, want bool) cases {
-	all := (e.Text == "forall") == want
-	var result cases
-	if all {
-		result = cases{nil}
+	if (e.Text == "forall") != want {
+		return c.some(e, want)
 	}
-	c.eachValue(e.Binding, func(int64) {
-		if one := c.condition(e.X, want); all {
-			result = both(result, one, e)
-		} else {
-			result = append(result, one...)
-		}
-	})
-	if len(result) == 0 {
-		return tested(expr.Number(0))
-	}
+	result := cases{nil}
+	c.eachValue(e.Binding, func(int64) { result = both(result, c.condition(e.X, want), e) })
 	return result
 }
 
@@ -195,7 +162,7 @@ func (c *compiler) add(d *difference, e *syntax.Expr, positive bool) {
 	case !c.timed(e):
 		op, term := expr.Add, c.closed(func() *expr.Expr { return c.integer(e) })
 		if positive {
-			op = expr.Sub
+			op, term = expr.Sub, c.negatable(term)
 		}
 		d.bound = binary(op, d.bound, term)
 	case e.Kind == syntax.Binary && (e.Text == "+" || e.Text == "-"):
@@ -210,6 +177,15 @@ func (c *compiler) add(d *difference, e *syntax.Expr, positive bool) {
 	default:
 		d.linear = false
 	}
+}
+
+// negatable keeps a bound off the smallest integer, which negation would wrap. No
+// difference of clocks gets that far.
+func (c *compiler) negatable(bound *expr.Expr) *expr.Expr {
+	if bound.IsConst() || c.model.layout.Summarise(bound).Values.Low > math.MinInt32 {
+		return bound
+	}
+	return binary(expr.Max, bound, expr.Number(-math.MaxInt32))
 }
 
 func (c *compiler) clockRef(e *syntax.Expr) *ta.ClockRef {
@@ -253,7 +229,7 @@ func (c *compiler) comparison(e *syntax.Expr, want bool) cases {
 	}
 	strict := sign == "<" || sign == ">" || sign == "!="
 	below := ta.Term{I: x, J: y, Bound: c.clockConstant(d.bound, e), Strict: strict}
-	above := ta.Term{I: y, J: x, Bound: binary(expr.Sub, expr.Number(0), d.bound), Strict: strict}
+	above := ta.Term{I: y, J: x, Bound: binary(expr.Sub, expr.Number(0), c.negatable(d.bound)), Strict: strict}
 	switch sign[0] {
 	case '<':
 		return cases{{below}}

@@ -63,7 +63,7 @@ func (h *header) invariant(p *process, text string) *compiledInvariant {
 		out := &compiledInvariant{}
 		c := &compiler{model: h, scope: p.scope, terms: &out.terms}
 		out.part(c, "invariant", func() {
-			all := c.conjunction(parsed(syntax.ParseList(text)))
+			all := c.invariantOf(parsed(syntax.ParseList(text)))
 			if out.condition = all[0]; len(all) > 1 {
 				c.undefined(0, "an invariant that is not convex (a choice between clock constraints)")
 			}
@@ -114,7 +114,7 @@ func (b *edgeBuilder) build() {
 	b.mode = pure
 	b.out.part(b.compiler, "synchronisation", func() { label.Sync = b.synchronisation() })
 	b.out.part(b.compiler, "guard", func() {
-		guard = b.conjunction(b.guard)
+		guard = b.guardOf(b.guard)
 		if label.Sync != nil && label.Sync.Channels[0].Urgent && slices.ContainsFunc(guard, ta.Condition.Timed) {
 			b.undefined(b.guard[0].Start, "a clock guard on an urgent channel")
 		}

@@ -88,6 +88,8 @@ type compiler struct {
 	reads    bool                  // a variable of the network has been used
 	chains   map[*syntax.Expr]bool // whether long expressions are timed
 	expanded int                   // values that selects and quantifiers have been unrolled for
+	convex   bool                  // a disjunction stays one case if it can, even if it may fault
+	partials int                   // how often that has needed [expr.Partial]
 }
 
 // A mode says what an expression may do.

@@ -96,12 +96,17 @@ type Atom struct {
 	A, B  Number
 	Sign  string // of a comparison
 	Bound Number
+
+	// These make a guard or invariant fault where a variable or select is 0.
+	Divisor  Base // if set, the bound or the clock's index divides by it, to no other effect
+	Else     Base // if set, the comparison is followed by "or 2 / Else == 2"
+	Spelling int  // chooses among the ways to write these
 }
 
 // An AtomKind is the form of an [Atom].
 type AtomKind int
 
-// The forms of atom. The last three are only observed.
+// The forms of atom. Only those that are observed are of the kinds inside and value.
 const (
 	data     AtomKind = iota // A Sign Bound
 	clock                    // clock A Sign Bound

@@ -12,6 +12,8 @@ type Generator struct {
 	largest int // clock constant
 
 	diagonals, setsClocks, variableBounds, implications, faults, selects, urgency, lowerInvariants bool
+
+	mixed bool // guards and invariants may fault, before and behind their clock constraints
 }
 
 // NewGenerator returns a generator that the seed alone decides.
@@ -20,6 +22,7 @@ func NewGenerator(seed uint64) *Generator {
 	g.largest = 1 + g.IntN(3)
 	g.diagonals, g.setsClocks, g.variableBounds, g.implications = g.oneIn(3), g.oneIn(3), g.oneIn(3), g.oneIn(3)
 	g.faults, g.selects, g.urgency, g.lowerInvariants = g.oneIn(6), g.oneIn(3), g.oneIn(2), g.oneIn(8)
+	g.mixed = seed%4 == 3
 	return g
 }
 
@@ -128,6 +131,10 @@ func (g *Generator) location(n *Network) Location {
 		} else {
 			l.Invariant = append(l.Invariant, g.clockAtom(n, 0, signs...))
 		}
+		if a := &l.Invariant[len(l.Invariant)-1]; g.mixed && g.oneIn(2) {
+			*a = g.fragile(n, 0, *a)
+			a.Else = nothing // time alone could lead into its fault, which muppa leaves undecided
+		}
 	}
 	return l
 }
@@ -171,11 +178,28 @@ func (g *Generator) clock(n *Network, selects int) Number {
 	return g.below(n, selects, n.Clocks, n.ClockArray && g.oneIn(2))
 }
 
-func (g *Generator) guardAtom(n *Network, selects int) Atom {
+func (g *Generator) guardAtom(n *Network, selects int) (a Atom) {
 	if (len(n.Variables) > 0 || selects > 0) && g.oneIn(3) {
-		return g.dataAtom(n, selects)
+		a = g.dataAtom(n, selects)
+	} else {
+		a = g.clockAtom(n, selects, "<", "<=", "==", ">=", ">=", ">")
 	}
-	return g.clockAtom(n, selects, "<", "<=", "==", ">=", ">=", ">")
+	if g.mixed && g.oneIn(2) {
+		return g.fragile(n, selects, a)
+	}
+	return a
+}
+
+// fragile returns the atom with a part that may fault.
+func (g *Generator) fragile(n *Network, selects int, a Atom) Atom {
+	a.Spelling = g.IntN(12)
+	if g.oneIn(3) {
+		a.Divisor = g.base(n, selects)
+	}
+	if a.Divisor == nothing || g.oneIn(2) {
+		a.Else = g.base(n, selects)
+	}
+	return a
 }
 
 func (g *Generator) dataAtom(n *Network, selects int) Atom {

@@ -58,6 +58,16 @@ func (a *Atom) in(st *State, i int) int {
 	if a.If != nothing && (Number{Base: a.If}).in(st, i) != 1 {
 		return 1
 	}
+	if a.Divisor != nothing && (Number{Base: a.Divisor}).in(st, i) == 0 {
+		return Undefined
+	}
+	if v := a.compare(st, i); v != 0 || a.Else == nothing {
+		return v
+	}
+	return (&Atom{Kind: quotient, A: Number{Base: a.Else}, Sign: "==", Bound: constant(2)}).compare(st, i)
+}
+
+func (a *Atom) compare(st *State, i int) int {
 	first := a.A.in(st, i)
 	var left int64
 	switch a.Kind {
@@ -94,14 +104,17 @@ func truth(b bool) int {
 	return 0
 }
 
-func allHold(atoms []Atom, st *State, i int) bool {
+// conjunction reads atoms from left to right, up to one that is false or Undefined.
+func conjunction(atoms []Atom, st *State, i int) int {
 	for k := range atoms {
-		if atoms[k].in(st, i) == 0 {
-			return false
+		if v := atoms[k].in(st, i); v != 1 {
+			return v
 		}
 	}
-	return true
+	return 1
 }
+
+func allHold(atoms []Atom, st *State, i int) bool { return conjunction(atoms, st, i) == 1 }
 
 // Start returns the initial state, and whether it is legal.
 func (s *System) Start() (State, bool) {
@@ -134,8 +147,16 @@ func (s *System) somewhere(st *State, test func(*Location) bool) bool {
 	return false
 }
 
-func (s *System) legal(st *State) bool {
-	return !s.somewhere(st, func(l *Location) bool { return !allHold(l.Invariant, st, 0) })
+func (s *System) legal(st *State) bool { return s.invariants(st) == 1 }
+
+// invariants reads the invariants in the order of the processes, like one conjunction.
+func (s *System) invariants(st *State) int {
+	for p := range s.Processes {
+		if v := conjunction(s.template(p).Locations[st.Locations[p]].Invariant, st, 0); v != 1 && s.runs(p) {
+			return v
+		}
+	}
+	return 1
 }
 
 // Delay returns the state after a delay, and whether that is possible.
@@ -167,7 +188,7 @@ type offer struct {
 	process, i, cell int
 }
 
-// offers also reports whether one more would have a channel index out of range.
+// offers also reports whether a guard faults, or a channel index is out of range.
 func (s *System) offers(st *State) (offers []offer, badIndex bool) {
 	for p := range s.Processes {
 		edges := s.template(p).Edges
@@ -179,8 +200,11 @@ func (s *System) offers(st *State) (offers []offer, badIndex bool) {
 				if size > 0 {
 					o.cell = e.Sync.Index.in(st, i)
 				}
-				switch {
-				case !allHold(e.Guard, st, i):
+				switch guard := conjunction(e.Guard, st, i); {
+				case guard == Undefined:
+					ruledOut := !s.template(p).Locations[e.Source].Committed && s.somewhere(st, func(l *Location) bool { return l.Committed })
+					badIndex = badIndex || !ruledOut || e.Sync.Direction != ""
+				case guard == 0:
 				case size > 0 && o.cell >= size:
 					badIndex = true
 				default:
@@ -288,6 +312,9 @@ func (s *System) take(st State, step []offer) (Move, bool) {
 			}
 		}
 		st.Locations[o.process] = int8(o.Target)
+	}
+	if s.invariants(&st) == Undefined {
+		return abort(), true
 	}
 	action := "tau"
 	if first := step[0]; first.Sync.Direction != "" {

@@ -138,7 +138,13 @@ func (n Network) conjunction(atoms []Atom) string {
 
 // Text writes an atom in UPPAAL's language.
 func (n Network) Text(a Atom) string {
-	var left string
+	var left, inIndex, inBound string
+	if a.Divisor != nothing {
+		inBound = fmt.Sprintf(" + 0 * (2 / %s)", Number{Base: a.Divisor})
+	}
+	if n.ClockArray && a.timed() && a.Spelling >= 6 {
+		inIndex, inBound = inBound, ""
+	}
 	switch a.Kind {
 	case inside:
 		return fmt.Sprintf("P%s.L%s", a.A, a.B)
@@ -153,7 +159,12 @@ func (n Network) Text(a Atom) string {
 	case diagonal:
 		left = n.clockName(a.A) + " - " + n.clockName(a.B)
 	}
-	text := fmt.Sprint(left, " ", a.Sign, " ", a.Bound)
+	left = strings.Replace(left, "]", inIndex+"]", 1)
+	text := fmt.Sprint(left, " ", a.Sign, " ", a.Bound, inBound)
+	if a.Else != nothing {
+		spellings := [...]string{"(%s || %s)", "(!(%s) imply %s)", "!(!(%s) && !(%s))", "(forall (k : int[0,1]) %s or %s)"}
+		text = fmt.Sprintf(spellings[a.Spelling%len(spellings)], text, fmt.Sprintf("2 / %s == 2", Number{Base: a.Else}))
+	}
 	if a.If != nothing {
 		return fmt.Sprintf("(%s == 1 imply %s)", Number{Base: a.If}, text)
 	}
