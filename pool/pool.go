@@ -7,7 +7,6 @@ import (
 	"muppa/internal/requirement"
 	"muppa/mutate"
 	"muppa/ta"
-	"muppa/uppaal"
 	"muppa/uppaal/document"
 )
 
@@ -77,8 +76,8 @@ func (m *Model) Pool(scope Scope) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := requirement.NewComparer(r, []*uppaal.Model{m.Model})
-	base, err := c.Model(m.Model)
+	c := requirement.NewComparer(r)
+	base, err := c.First()
 	if err != nil {
 		return nil, err
 	}

@@ -40,14 +40,12 @@ type reader struct {
 	scope        requirement.Scope
 	requirements *requirement.Set
 	origin       *ta.Network
-	declarations map[compile.Declarations]*uppaal.Model // the first model with each
-	distinct     []*uppaal.Model
 	loaded       []loaded
 }
 
 // loaded is what is needed of a file once the whole pool is known.
 type loaded struct {
-	like              *uppaal.Model // one with the same declarations
+	number            int // in the set of requirements
 	unsupportedClosed error
 }
 
@@ -57,7 +55,7 @@ const (
 )
 
 func (l *listing) read(ctx context.Context, scope Scope, o ReadOptions) (*Pool, error) {
-	r := &reader{listing: l, ReadOptions: o, scope: requirement.Scope(scope), requirements: requirement.NewSet(requirement.Scope(scope)), declarations: map[compile.Declarations]*uppaal.Model{}}
+	r := &reader{listing: l, ReadOptions: o, scope: requirement.Scope(scope), requirements: requirement.NewSet(requirement.Scope(scope))}
 	base, err := l.loadBase(&r.loader, o.Base)
 	if err != nil {
 		return nil, err
@@ -68,22 +66,16 @@ func (l *listing) read(ctx context.Context, scope Scope, o ReadOptions) (*Pool, 
 			return nil, err
 		}
 		r.origin = base.Network
-		r.representative(base.Model)
 	}
 	for start := 0; start < len(l.members); start += batchSize {
-		r.readBatch(ctx, start, l.members[start:min(start+batchSize, len(l.members))], base == nil)
+		if err := r.readBatch(ctx, start, l.members[start:min(start+batchSize, len(l.members))], base == nil); err != nil {
+			return nil, err
+		}
 	}
 	return r.pool(base)
 }
 
-func (r *reader) representative(m *uppaal.Model) *uppaal.Model {
-	if r.declarations[m.Declarations()] == nil {
-		r.declarations[m.Declarations()], r.distinct = m, append(r.distinct, m)
-	}
-	return r.declarations[m.Declarations()]
-}
-
-func (r *reader) readBatch(ctx context.Context, start int, members []Member, ownQueries bool) {
+func (r *reader) readBatch(ctx context.Context, start int, members []Member, ownQueries bool) error {
 	models := make([]*Model, len(members))
 	progress := func(done, _ int) {
 		if r.Progress != nil {
@@ -111,10 +103,13 @@ func (r *reader) readBatch(ctx context.Context, start int, members []Member, own
 			member.Model.Network = m.Network.Rebase(r.origin)
 		}
 		if ownQueries {
-			r.requirements.AddOwn(m.Model, m.sibling)
+			if err := r.requirements.AddOwn(m.Model, m.sibling); err != nil {
+				return err
+			}
 		}
-		r.loaded[start+i] = loaded{r.representative(m.Model), m.Unsupported(&ta.Reading{})}
+		r.loaded[start+i] = loaded{r.requirements.AddModel(m.Model), m.Unsupported(&ta.Reading{})}
 	}
+	return nil
 }
 
 // unread is the error of a file that the run did not get to.
@@ -155,17 +150,17 @@ func consensus(models []*Model) *ta.Network {
 
 func (r *reader) pool(base *Model) (*Pool, error) {
 	p := &Pool{Base: base, Members: r.members, requirements: r.requirements}
-	if len(r.distinct) == 0 {
+	if len(r.requirements.Models()) == 0 {
 		p.Comparison.Observed = []string{}
 		return p, r.misnamedProcess()
 	}
 	if base == nil {
-		if err := r.addScope(); err != nil {
+		if err := r.requirements.AddScope(); err != nil {
 			return nil, err
 		}
 	}
-	c := requirement.NewComparer(r.requirements, r.distinct)
-	first, err := c.Model(r.distinct[0])
+	c := requirement.NewComparer(r.requirements)
+	first, err := c.First()
 	if base != nil {
 		if p.BaseModel = first; err != nil {
 			return nil, err
@@ -174,7 +169,8 @@ func (r *reader) pool(base *Model) (*Pool, error) {
 	p.Comparison = comparisonOf(c.Describe(first))
 	for i, l := range r.loaded {
 		if member := &p.Members[i]; member.Err == nil {
-			if member.Model.Readings, member.Err = c.Readings(l.like); c.Closed() {
+			member.Model.Readings, member.Err = c.Readings(l.number)
+			if c.Closed() {
 				member.Err = l.unsupportedClosed
 			}
 		}
@@ -191,23 +187,4 @@ func (r *reader) misnamedProcess() error {
 		}
 	}
 	return nil
-}
-
-// maxScopeTries is how many files are asked for the names that the user has given.
-const maxScopeTries = 16
-
-// addScope resolves what the user has named against the first model that has it
-// all, since a mutant may lack a location.
-func (r *reader) addScope() error {
-	scope, m := r.scope, r.distinct[0]
-	err := requirement.NewSet(scope).AddScope(m)
-	for i := 0; err != nil && i < len(r.members); i += 1 + len(r.members)/maxScopeTries {
-		if other, _ := r.load(r.members[i].Path, false); other != nil && requirement.NewSet(scope).AddScope(other.Model) == nil {
-			m, err = other.Model, nil
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return r.requirements.AddScope(m)
 }

@@ -39,12 +39,13 @@ func TestLoaderSharesOnlyEqualDeclarations(t *testing.T) {
 		t.Fatal(err)
 	}
 	var loader uppaal.Loader
-	declarations := func(old, with string) compile.Declarations {
+	var family compile.Family
+	declarations := func(old, with string) int {
 		model, err := loader.Parse("m.xml", []byte(strings.Replace(string(data), old, with, 1)))
 		if err != nil {
 			t.Fatal(err)
 		}
-		return model.Declarations()
+		return family.Add(model)
 	}
 	if base := declarations("", ""); base != declarations("x == 4", "x == 5") || base == declarations("K = 3", "K = 4") || base == declarations("x, y", "y, x") {
 		t.Error("labels must not count, and declarations must")

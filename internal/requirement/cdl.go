@@ -12,23 +12,27 @@ import (
 	"muppa/ta"
 	"muppa/ta/expr"
 	"muppa/uppaal/compile"
+	"muppa/uppaal/syntax"
 	"muppa/verify"
 )
 
 // An event is a CDL event that tells moves apart, by the names of its parts.
-type event struct{ name, channel, from, to, location string }
+type event struct {
+	name, channel, location string
+	from, to                *cdl.Proc
+}
 
 // in binds an event to a model, which never raises it if it lacks a part.
 func (e event) in(m *compile.Program) ta.Event {
-	process := func(name string) ta.ProcessID {
-		if name == "" {
+	process := func(p *cdl.Proc) ta.ProcessID {
+		if p == nil {
 			return ta.AnyProcess
 		}
-		p, err := m.Process(name)
+		id, err := processIn(m, *p)
 		if err != nil {
 			return ta.ProcessID(m.Network.Processes())
 		}
-		return p
+		return id
 	}
 	bound := ta.Event{Name: e.name, From: process(e.from), To: process(e.to)}
 	if e.channel == "" {
@@ -40,6 +44,37 @@ func (e event) in(m *compile.Program) ta.Event {
 	return bound
 }
 
+// spelling is the name of a process as a CDL file writes it, in UPPAAL's syntax.
+func spelling(p cdl.Proc) string {
+	if p.HasIndex {
+		return p.Name + "(" + strconv.Itoa(p.Index) + ")"
+	}
+	return p.Name
+}
+
+// processIn finds a process. {P}1 is also a process P that has no parameters.
+func processIn(m *compile.Program, p cdl.Proc) (ta.ProcessID, error) {
+	id, err := m.Process(spelling(p))
+	if err != nil && p.Index == 1 {
+		if only, errOnly := m.Process(p.Name); errOnly == nil && m.Network.ProcessName(only) == p.Name {
+			return only, nil
+		}
+	}
+	return id, err
+}
+
+// predicateIn returns a predicate with the names that a model gives the processes.
+func predicateIn(res *compile.Resolver, predicate *cdl.Predicate) *syntax.Expr {
+	m := res.Program()
+	return res.Expr(predicate.UPPAAL(func(p cdl.Proc) string {
+		id, err := processIn(m, p)
+		if err != nil {
+			return spelling(p)
+		}
+		return m.Network.ProcessName(id)
+	}))
+}
+
 // A binder checks the names in a CDL file against a model.
 type binder struct {
 	*Set
@@ -48,7 +83,7 @@ type binder struct {
 	faults []error
 }
 
-func (r *Set) addCDL(m *compile.Program, path string) error {
+func (r *Set) addCDL(path string) error {
 	content, err := text.Read(path)
 	if err != nil {
 		return err
@@ -60,7 +95,18 @@ func (r *Set) addCDL(m *compile.Program, path string) error {
 	for _, w := range file.Warnings {
 		r.warnings = append(r.warnings, w.Error())
 	}
-	b := &binder{Set: r, model: m, file: file}
+	return r.inSome(func(m *compile.Program) error {
+		requirements, written, predicates, events := r.list, r.written, r.predicates, r.events
+		err := (&binder{Set: r, model: m, file: file}).bind()
+		if err != nil {
+			r.list, r.written, r.predicates, r.events = requirements, written, predicates, events
+		}
+		return err
+	})
+}
+
+func (b *binder) bind() error {
+	r, file := b.Set, b.file
 	triggers := map[int]verify.Trigger{}
 	for _, p := range file.Properties {
 		q := &requirement{name: p.Name, resolved: true, Requirement: verify.Requirement{Kind: verify.Observed, Observer: p.Observer()}}
@@ -75,7 +121,7 @@ func (r *Set) addCDL(m *compile.Program, path string) error {
 	for _, p := range file.Asserts {
 		b.add(&requirement{
 			name: "assert " + p.Name, resolved: true,
-			Requirement: verify.Requirement{Kind: verify.Invariantly, P: b.predicate(p, &r.atoms)},
+			Requirement: verify.Requirement{Kind: verify.Invariantly, P: b.predicate(p, r)},
 		}, p.Pos)
 	}
 	// An event that no property uses is not observed, but a slip in it is still one.
@@ -111,12 +157,14 @@ func (b *binder) trigger(i int, r *Set) verify.Trigger {
 	e := event{name: declared.Name}
 	switch source := declared.Source.(type) {
 	case cdl.Becomes:
-		return verify.Trigger{Event: i, Predicate: b.predicate(source.Predicate, &r.atoms), Value: source.Value}
+		return verify.Trigger{Event: i, Predicate: b.predicate(source.Predicate, r), Value: source.Value}
 	case cdl.Enters:
-		e.from, e.location = b.process(&source.Proc), source.Location.Name
+		e.from, e.location = &source.Proc, source.Location.Name
 		b.location(&source.Proc, source.Location)
 	case cdl.Sync:
-		e.channel, e.from, e.to = source.Channel.Name, b.process(source.From), b.process(source.To)
+		e.channel, e.from, e.to = source.Channel.Name, source.From, source.To
+		b.process(e.from)
+		b.process(e.to)
 		for _, index := range source.Indices {
 			e.channel += "[" + strconv.Itoa(index) + "]"
 		}
@@ -137,16 +185,7 @@ func (b *binder) process(p *cdl.Proc) string {
 	if p == nil {
 		return ""
 	}
-	name := p.Name
-	if p.HasIndex {
-		name += "(" + strconv.Itoa(p.Index) + ")"
-	}
-	id, err := b.model.Process(name)
-	if err != nil && p.Index == 1 {
-		if only, errOnly := b.model.Process(p.Name); errOnly == nil && b.model.Network.ProcessName(only) == p.Name {
-			id, err = only, nil
-		}
-	}
+	id, err := processIn(b.model, *p)
 	if err != nil {
 		b.fail(p.Pos, err)
 		return ""
@@ -157,13 +196,18 @@ func (b *binder) process(p *cdl.Proc) string {
 func (b *binder) location(p *cdl.Proc, location cdl.Ident) {
 	name := b.process(p)
 	if id, err := b.model.Process(name); name != "" && err == nil {
-		if names := b.model.LocationNames(id); !slices.Contains(names, location.Name) {
+		if !b.family.HasLocation(name, location.Name) {
+			names := b.model.LocationNames(id)
 			b.fail(location.Pos, fmt.Errorf("%s has no location %q%s", name, location.Name, compile.Suggestion(location.Name, names)))
 		}
 	}
 }
 
-func (b *binder) predicate(p *cdl.Predicate, atoms *compile.Atoms) (f *ta.Formula) {
+// predicate binds a predicate, adding what it needs observed to r.
+func (b *binder) predicate(p *cdl.Predicate, r *Set) (f *ta.Formula) {
+	if !slices.Contains(r.predicates, p) {
+		r.predicates = append(r.predicates, p)
+	}
 	sound := true
 	namer := func(p cdl.Proc) string {
 		name := b.process(&p)
@@ -174,7 +218,7 @@ func (b *binder) predicate(p *cdl.Predicate, atoms *compile.Atoms) (f *ta.Formul
 		if !sound {
 			return
 		}
-		if err := b.model.Resolve(compile.Source{Text: text}, atoms, step); err != nil {
+		if err := b.family.Resolve(b.model, compile.Source{Text: text}, atoms, step); err != nil {
 			sound = false
 			b.fail(pos, err)
 		}
@@ -196,6 +240,6 @@ func (b *binder) predicate(p *cdl.Predicate, atoms *compile.Atoms) (f *ta.Formul
 		}
 	}
 	text := p.UPPAAL(namer)
-	resolve(p.Pos, text, atoms, func(res *compile.Resolver) { f = res.Formula(res.Expr(text)) })
+	resolve(p.Pos, text, &r.atoms, func(res *compile.Resolver) { f = res.Formula(res.Expr(text)) })
 	return f
 }

@@ -29,7 +29,7 @@ func (r *Set) Plan(m *compile.Program) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	first = r.observing(m, *first)
+	first.Observations, first.Events = m.Observations(&r.atoms), r.eventsIn(m)
 	p := &Plan{Passes: []verify.Pass{{Reading: first}}, Written: r.written, Warnings: r.warnings}
 	if first.Open && r.checks(true) {
 		if !r.checks(false) {

@@ -4,10 +4,11 @@
 package requirement
 
 import (
+	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
+	"muppa/internal/format/cdl"
 	"muppa/internal/format/folder"
 	"muppa/internal/format/text"
 	"muppa/ta"
@@ -25,30 +26,33 @@ type Scope struct {
 	ActionsOnly bool
 }
 
-// A File is a query file that has been read. The zero value holds no query.
-type File struct{ Path, Text string }
-
 // A requirement is a query, a CDL property or a CDL assertion.
 type requirement struct {
 	verify.Requirement
 	name     string
-	query    bool   // it speaks of the closed system
-	resolved bool   // its atoms are observed
+	query    bool           // it speaks of the closed system
+	source   compile.Source // of a query
+	parsed   *syntax.Query  // of one that is resolved
+	resolved bool
 	skipped  string // why it is not checked
 }
 
-// A Set is all that is asked of a pool, in terms that fit any member.
+// A Set is all that is asked of a model, or of the models of a pool.
 type Set struct {
-	scope    Scope
-	list     []*requirement // each once
-	written  []int          // positions in list, as often and in the order that they are written
-	queries  map[string]int // positions in list
-	atoms    compile.Atoms
-	events   []event
-	warnings []string
+	scope      Scope
+	family     compile.Family
+	list       []*requirement // each once
+	written    []int          // positions in list, as often and in the order that they are written
+	queries    map[string]int // positions in list
+	atoms      compile.Atoms
+	predicates []*cdl.Predicate
+	events     []event
+	observed   []*syntax.Expr
+	warnings   []string
+	lastOwn    []string // the texts of the last model, which the next one of a pool mostly repeats
 }
 
-// NewSet returns an empty set.
+// NewSet returns an empty set. [Set.AddScope] completes it.
 func NewSet(scope Scope) *Set {
 	return &Set{scope: scope, queries: map[string]int{}}
 }
@@ -56,78 +60,136 @@ func NewSet(scope Scope) *Set {
 // Of returns the requirements of one model and of the scope.
 func Of(m *compile.Program, sibling File, scope Scope) (*Set, error) {
 	r := NewSet(scope)
-	r.AddOwn(m, sibling)
-	return r, r.AddScope(m)
+	r.AddModel(m)
+	return r, errors.Join(r.AddOwn(m, sibling), r.AddScope())
 }
 
-// AddOwn adds the queries in a model and its sibling file, skipping stale ones.
-func (r *Set) AddOwn(m *compile.Program, sibling File) {
-	for _, query := range m.Document.Queries {
-		if !syntax.IsBlank(query) {
-			_ = r.addQuery(m, compile.Source{File: m.Document.Path, Text: query}) // noted as skipped
-		}
+// AddModel adds a model that is to read the requirements. It returns a number that
+// the model shares with all those that read them alike.
+func (r *Set) AddModel(m *compile.Program) int { return r.family.Add(m) }
+
+// Models returns the first model with each number.
+func (r *Set) Models() []*compile.Program { return r.family.Programs }
+
+// AddOwn adds the queries in a model and its sibling file. Stale ones will be skipped,
+// but text that hides a query is an error.
+func (r *Set) AddOwn(m *compile.Program, sibling File) error {
+	own := append(slices.Clip(m.Document.Queries), sibling.Text)
+	if slices.Equal(own, r.lastOwn) {
+		return nil
 	}
+	r.lastOwn = own
+	sources, err := formulas(m.Document)
 	if sibling.Text != "" && !isAmong(sibling.Path, r.scope.Queries) {
-		_ = r.addFile(m, sibling)
+		more, errSibling := sibling.queries()
+		sources, err = append(sources, more...), errors.Join(err, errSibling)
 	}
+	for _, source := range sources {
+		r.addQuery(source)
+	}
+	return err
 }
 
 func isAmong(path string, paths []string) bool {
 	return slices.ContainsFunc(paths, func(other string) bool { return folder.SameFile(path, other) })
 }
 
-// AddScope adds what the user has named, where any fault is an error.
-func (r *Set) AddScope(m *compile.Program) error {
+// maxQueryErrors is how many faults of a file are shown.
+const maxQueryErrors = 20
+
+// AddScope resolves the models' own queries, and adds what the user has named. It is
+// an error if some of that resolves in none of the models.
+func (r *Set) AddScope() error {
+	for _, q := range r.list {
+		_ = r.resolve(q, q.source, &r.atoms) // noted as skipped
+	}
 	var errs []error
 	for _, path := range r.scope.Queries {
-		content, err := text.Read(path)
-		errs = append(errs, err, r.addFile(m, File{path, content}))
+		errs = append(errs, r.addFile(path))
 	}
 	for i, path := range r.scope.CDL {
 		if !isAmong(path, r.scope.CDL[:i]) {
-			errs = append(errs, r.addCDL(m, path))
+			errs = append(errs, r.addCDL(path))
 		}
 	}
 	if r.scope.ActionsOnly && len(r.scope.Observe) > 0 {
 		r.warnings = append(r.warnings, "--observe has no effect with --actions-only")
 	}
 	for _, e := range r.scope.Observe {
-		source := compile.Source{File: m.Document.Path, Place: "--observe", Text: e}
-		errs = append(errs, m.Resolve(source, &r.atoms, func(res *compile.Resolver) { res.Whole(res.Expr(e)) }))
+		errs = append(errs, r.addObserved(e))
 	}
 	return errors.Join(errs...)
 }
 
-// maxQueryErrors is how many faults of a file are shown.
-const maxQueryErrors = 20
+// inSome tries the models until a step succeeds, or else returns the first one's error.
+func (r *Set) inSome(step func(*compile.Program) error) error {
+	var first error
+	for _, m := range r.family.Programs {
+		err := step(m)
+		if err == nil {
+			return nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
+}
 
-func (r *Set) addFile(m *compile.Program, f File) error {
+func (r *Set) addObserved(text string) error {
+	return r.inSome(func(m *compile.Program) error {
+		var e *syntax.Expr
+		source := compile.Source{File: m.Document.Path, Place: "--observe", Text: text}
+		err := r.family.Resolve(m, source, new(compile.Atoms), func(res *compile.Resolver) {
+			e = res.Expr(text)
+			res.Value(e)
+		})
+		if err == nil {
+			r.observed = append(r.observed, e)
+		}
+		return err
+	})
+}
+
+func (r *Set) addFile(path string) error {
+	content, err := text.Read(path)
+	if err != nil {
+		return err
+	}
+	sources, err := File{path, content}.queries()
+	if err != nil {
+		return err
+	}
 	var errs []error
-	line, read := 0, 0
-	for _, span := range syntax.SplitQueries(f.Text) {
-		line, read = line+strings.Count(f.Text[read:span.Start], "\n"), span.Start
-		column := len([]rune(f.Text[strings.LastIndexByte(f.Text[:read], '\n')+1 : read]))
-		if err := r.addQuery(m, compile.Source{File: f.Path, Text: span.In(f.Text), Line: line, Column: column}); err != nil {
+	for _, source := range sources {
+		if err := r.resolve(r.addQuery(source), source, &r.atoms); err != nil {
 			errs = append(errs, err)
 		}
 	}
 	return errors.Join(errs[:min(len(errs), maxQueryErrors)]...)
 }
 
-// addQuery adds a query, once. If it does not resolve, it stands as skipped unless
-// it does in another model.
-func (r *Set) addQuery(m *compile.Program, source compile.Source) error {
+// addQuery adds a query, once.
+func (r *Set) addQuery(source compile.Source) *requirement {
 	name := syntax.Fold(source.Text)
 	position, known := r.queries[name]
 	if !known {
 		position = len(r.list)
-		r.list, r.queries[name] = append(r.list, &requirement{name: name, query: true}), position
+		r.list, r.queries[name] = append(r.list, &requirement{name: name, query: true, source: source}), position
 	}
-	q := r.list[position]
-	if r.written = append(r.written, position); q.resolved || q.skipped == otherEngine {
+	r.written = append(r.written, position)
+	return r.list[position]
+}
+
+const otherEngine = "it is for another engine"
+
+// resolve resolves a query in the first model that has all its names. If there is
+// none, it marks the query as skipped and returns why.
+func (r *Set) resolve(q *requirement, source compile.Source, atoms *compile.Atoms) error {
+	if q.resolved || q.skipped == otherEngine {
 		return nil
 	}
-	err := m.Resolve(source, &r.atoms, func(res *compile.Resolver) { q.resolve(res, res.Query(source.Text)) })
+	err := r.inSome(func(m *compile.Program) error {
+		return r.family.Resolve(m, source, atoms, func(res *compile.Resolver) { q.resolve(res, res.Query(source.Text)) })
+	})
 	var fault *compile.Error
 	var unsupported *compile.Unsupported
 	if errors.As(err, &fault) {
@@ -138,14 +200,12 @@ func (r *Set) addQuery(m *compile.Program, source compile.Source) error {
 	return err
 }
 
-const otherEngine = "it is for another engine"
-
 func (q *requirement) resolve(res *compile.Resolver, query *syntax.Query) {
 	if query.Kind == syntax.OtherEngine {
 		q.skipped = otherEngine
 		return
 	}
-	q.resolved, q.skipped = true, ""
+	q.resolved, q.skipped, q.parsed = true, "", query
 	if query.P != nil {
 		q.P = res.Formula(query.P)
 	}
@@ -175,10 +235,6 @@ func (r *Set) checks(query bool) bool {
 	return slices.ContainsFunc(r.list, func(q *requirement) bool { return q.query == query && q.skipped == "" })
 }
 
-func (r *Set) hasQueries() bool {
-	return slices.ContainsFunc(r.list, func(q *requirement) bool { return q.query && q.resolved })
-}
-
 // ProcessPlace is the place of an error about the process of a scope.
 const ProcessPlace = "--process"
 
@@ -195,13 +251,13 @@ func (s Scope) Reading(m *compile.Program) (*ta.Reading, error) {
 	return &ta.Reading{Open: true, Process: process}, nil
 }
 
-// observing returns a reading that sees all that the requirements speak of.
-func (r *Set) observing(m *compile.Program, like ta.Reading) *ta.Reading {
-	like.Observations = m.Observations(&r.atoms)
+// eventsIn binds the events to a model.
+func (r *Set) eventsIn(m *compile.Program) []ta.Event {
+	var events []ta.Event
 	for _, e := range r.events {
-		like.Events = append(like.Events, e.in(m))
+		events = append(events, e.in(m))
 	}
-	return &like
+	return events
 }
 
 func closed(r *ta.Reading) *ta.Reading {

@@ -50,6 +50,7 @@ const (
 	Max
 
 	Not       // !A
+	Defined   // whether A, which changes nothing, runs without a fault
 	And       // A && B
 	Or        // A || B
 	Cond      // A ? B : C

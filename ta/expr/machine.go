@@ -84,6 +84,17 @@ func (m *Machine) apply(op Op, a, b int64) int64 {
 	return v
 }
 
+// defined runs e and forgets its fault, unless that is a limit.
+func (m *Machine) defined(e *Expr) bool {
+	earlier := m.fault
+	m.eval(e)
+	defined := m.fault == None
+	if !m.fault.IsLimit() {
+		m.fault = earlier
+	}
+	return defined
+}
+
 func (m *Machine) eval(e *Expr) int64 {
 	switch e.Op {
 	case Const:
@@ -106,6 +117,8 @@ func (m *Machine) eval(e *Expr) int64 {
 		return Truth(m.Location(int(e.K)) == e.Name)
 	case Not:
 		return Truth(m.eval(e.A) == 0)
+	case Defined:
+		return Truth(m.defined(e.A))
 	case And:
 		return Truth(m.eval(e.A) != 0 && m.eval(e.B) != 0)
 	case Or:

@@ -149,6 +149,11 @@ func (a *analysis) eval(e *Expr) abstract {
 		return abstract{interval: between(0, 1)}
 	case Not:
 		return a.apply(Eq, a.eval(e.A), abstract{})
+	case Defined:
+		mayFault := a.mayFault
+		a.test(e.A)
+		a.mayFault = mayFault
+		return abstract{interval: between(0, 1)}
 	case And:
 		return a.apply(NotEq, a.branch(e.A, e.B, Number(0)), abstract{})
 	case Or:

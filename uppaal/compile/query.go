@@ -16,21 +16,21 @@ import (
 // their locations, so they can be compiled for any version of a model.
 type Atoms struct {
 	exprs   []*syntax.Expr
+	keys    []string
 	numbers map[string]int
 }
 
 // Len is the number of atoms.
 func (a *Atoms) Len() int { return len(a.exprs) }
 
-func (a *Atoms) add(e *syntax.Expr) int {
-	text := e.String()
-	i, known := a.numbers[text]
+func (a *Atoms) add(key string, e *syntax.Expr) int {
+	i, known := a.numbers[key]
 	if !known {
 		if a.numbers == nil {
 			a.numbers = map[string]int{}
 		}
-		i, a.exprs = len(a.exprs), append(a.exprs, e)
-		a.numbers[text] = i
+		i, a.exprs, a.keys = len(a.exprs), append(a.exprs, e), append(a.keys, key)
+		a.numbers[key] = i
 	}
 	return i
 }
@@ -41,18 +41,29 @@ type Resolver struct {
 	program *Program
 	atoms   *Atoms
 	bound   *scope // where the quantifiers' scopes begin
+
+	locations map[member]bool  // those of all programs of a family
+	shape     *strings.Builder // if set, it gets the key and any constant value of each atom
+	values    []string         // of the quantifiers around the atom at hand, such as "i = 0"
+}
+
+// Program returns the program that names are looked up in.
+func (r *Resolver) Program() *Program { return r.program }
+
+func (p *Program) queryCompiler() *compiler {
+	return &compiler{model: p.header, scope: p.header.system, mode: query, terms: new(int)}
 }
 
 // Resolve runs a step that resolves expressions of a source against the program.
 // If that fails, it returns an [*Error] and leaves the atoms as they were.
 func (p *Program) Resolve(source Source, atoms *Atoms, step func(*Resolver)) error {
 	before := atoms.Len()
-	r := &Resolver{&compiler{model: p.header, scope: p.header.system, mode: query, terms: new(int)}, p, atoms, p.header.system}
+	r := &Resolver{compiler: p.queryCompiler(), program: p, atoms: atoms, bound: p.header.system}
 	f := attempt(func() { step(r) })
 	if f == nil && r.foreign == nil {
 		return nil
 	}
-	atoms.exprs = atoms.exprs[:before]
+	atoms.exprs, atoms.keys = atoms.exprs[:before], atoms.keys[:before]
 	maps.DeleteFunc(atoms.numbers, func(_ string, i int) bool { return i >= before })
 	if f == nil {
 		return r.foreign.unsupportedIn(source)
@@ -60,17 +71,43 @@ func (p *Program) Resolve(source Source, atoms *Atoms, step func(*Resolver)) err
 	return f.in(source)
 }
 
+// ErrorAt returns a fault in the syntax of the source's text, with its place.
+func (s Source) ErrorAt(fault *syntax.Error) error { return s.errorAt(fault.Offset, fault.Cause) }
+
 // Query parses the source as a query.
 func (r *Resolver) Query(text string) *syntax.Query { return parsed(syntax.ParseQuery(text)) }
 
 // Expr parses the source as an expression.
 func (r *Resolver) Expr(text string) *syntax.Expr { return parsed(syntax.ParseExpr(text)) }
 
-// Whole makes all of e one atom, and returns its number.
+// Whole makes all of e one atom, and returns its number. If e compares clocks, a fault
+// in any part of it is one at all clock values.
 func (r *Resolver) Whole(e *syntax.Expr) int {
-	e = r.close(e).Bare()
-	r.observation(e)
-	return r.atoms.add(e)
+	closed := r.close(e).Bare()
+	r.observation(closed)
+	return r.atoms.add(r.key(e.Bare(), closed), closed)
+}
+
+// Value makes e one atom, unless it is a condition with a comparison of clocks inside.
+func (r *Resolver) Value(e *syntax.Expr) *ta.Formula {
+	if r.mixed(e) {
+		return r.Formula(e)
+	}
+	return &ta.Formula{Connective: ta.Atom, Observation: r.Whole(e)}
+}
+
+func (r *Resolver) mixed(e *syntax.Expr) bool { return !e.Bare().IsComparison() && r.Timed(e) }
+
+// key identifies an atom. Across programs that must be by how it is written, since
+// P(LEADER).Done is about another process in each.
+func (r *Resolver) key(written, closed *syntax.Expr) string {
+	switch {
+	case r.shape == nil:
+		return closed.String()
+	case len(r.values) == 0:
+		return written.String()
+	}
+	return written.String() + " for " + strings.Join(r.values, ", ")
 }
 
 // Timed reports whether e reads a clock.
@@ -86,7 +123,11 @@ func (r *Resolver) Formula(e *syntax.Expr) *ta.Formula {
 	case e.Kind == syntax.Quantifier && e.Text != "sum":
 		f := constant(e.Text == "forall")
 		all := f.Connective
-		r.eachValue(e.Binding, func(int64) { f = r.join(all, f, e.X) })
+		r.eachValue(e.Binding, func(value int64) {
+			r.values = append(r.values, e.Binding.Name+" = "+strconv.FormatInt(value, 10))
+			f = r.join(all, f, e.X)
+			r.values = r.values[:len(r.values)-1]
+		})
 		return f
 	case e.Kind == syntax.Binary && (e.Text == "&&" || e.Text == "||" || e.Text == "imply"):
 		first := r.Formula(e.X)
@@ -99,14 +140,28 @@ func (r *Resolver) Formula(e *syntax.Expr) *ta.Formula {
 		only := func(a, b *ta.Formula) *ta.Formula { return &ta.Formula{Operands: []*ta.Formula{a, b.Negation()}} }
 		return &ta.Formula{Connective: ta.Some, Operands: []*ta.Formula{only(a, b), only(b, a)}}
 	}
-	e = r.close(e).Bare()
-	if o := r.observation(e); o.Value.IsConst() {
-		if hasName(e) {
-			r.atoms.add(e) // another model may give the constant another value
-		}
-		return constant(o.Value.K != 0)
+	return r.atom(e)
+}
+
+func (r *Resolver) atom(written *syntax.Expr) *ta.Formula {
+	e := r.close(written).Bare()
+	key, value := r.key(written, e), r.observation(e).Value
+	// A test of a process that only another program has stays an atom, as it is there.
+	if !value.IsConst() || e.Kind == syntax.InLocation {
+		r.extendShape(key, "varies")
+		return &ta.Formula{Connective: ta.Atom, Observation: r.atoms.add(key, e)}
 	}
-	return &ta.Formula{Connective: ta.Atom, Observation: r.atoms.add(e)}
+	r.extendShape(key, strconv.FormatBool(value.K != 0))
+	if hasName(e) {
+		r.atoms.add(key, e) // another model may give the constant another value
+	}
+	return constant(value.K != 0)
+}
+
+func (r *Resolver) extendShape(key, value string) {
+	if r.shape != nil {
+		r.shape.WriteString(key + ": " + value + "\n")
+	}
 }
 
 func hasName(e *syntax.Expr) bool {
@@ -160,9 +215,9 @@ func (r *Resolver) close(e *syntax.Expr) *syntax.Expr {
 	case syntax.Quantifier:
 		return r.unroll(e)
 	case syntax.Field:
-		if p := r.processNamed(e.X); p != nil {
-			out.X = &syntax.Expr{Kind: syntax.Name, Span: e.X.Span, Text: p.name}
-			if r.isLocation(p, e) {
+		if name := r.processName(e.X); name != "" {
+			out.X = &syntax.Expr{Kind: syntax.Name, Span: e.X.Span, Text: name}
+			if r.isLocation(name, e) {
 				out.Kind = syntax.InLocation
 			}
 			return &out
@@ -176,13 +231,21 @@ func (r *Resolver) close(e *syntax.Expr) *syntax.Expr {
 }
 
 // isLocation reports whether the member that e names is a location or a variable.
-func (r *Resolver) isLocation(p *process, e *syntax.Expr) bool {
-	location := r.program.named[p.template]()[e.Text]
-	if !location && p.scope.names[e.Text] == nil {
+func (r *Resolver) isLocation(process string, e *syntax.Expr) bool {
+	p := r.model.byName[process]
+	switch {
+	case p != nil && r.program.named[p.template]()[e.Text]:
+		return true
+	case p != nil && p.scope.names[e.Text] != nil:
+		return false
+	case r.locations[member{process, e.Text}]:
+	case p == nil:
+		fail(e.X.Start, "there is no process or struct %q%s", process, Suggestion(process, slices.Collect(maps.Keys(r.model.byName))))
+	default:
 		fail(e.End-len(e.Text), "%s has no location or variable %q%s", p.name, e.Text,
 			Suggestion(e.Text, slices.AppendSeq(r.program.LocationNames(p.id), maps.Keys(p.scope.names))))
 	}
-	return location
+	return true
 }
 
 // checkNames checks what a constant has decided: its names must exist, but the
@@ -196,11 +259,11 @@ func (r *Resolver) checkNames(e *syntax.Expr) {
 		r.bind(e.Binding.Name, wideType, 0)
 	case e.Kind == syntax.Field && e.X.Kind == syntax.Call && e.X.X.Kind == syntax.Name:
 		if b := r.lookup(e.X.X.Text, e.Start).template; b != nil && r.model.instances[b.template] != nil {
-			r.isLocation(r.model.instances[b.template][0], e)
+			r.isLocation(r.model.instances[b.template][0].name, e)
 		}
 	case e.Kind == syntax.Field:
-		if p := r.processNamed(e.X); p != nil {
-			r.isLocation(p, e)
+		if name := r.processName(e.X); name != "" {
+			r.isLocation(name, e)
 		}
 	}
 	for _, operand := range operands {
@@ -223,15 +286,15 @@ func (r *Resolver) unroll(e *syntax.Expr) *syntax.Expr {
 	return paren(out)
 }
 
-// processNamed returns the process that P or P(args) stands for, nil if e is
-// something else.
-func (r *Resolver) processNamed(e *syntax.Expr) *process {
+// processName returns the name of the process that P or P(args) stands for, and none
+// if e is something else.
+func (r *Resolver) processName(e *syntax.Expr) string {
 	head := e
 	if e.Kind == syntax.Call {
 		head = e.X
 	}
 	if s := r.scope.find(head.Text); head.Kind != syntax.Name || s != nil && s.template == nil {
-		return nil
+		return ""
 	}
 	name := head.Text
 	if len(e.List) > 0 {
@@ -241,10 +304,7 @@ func (r *Resolver) processNamed(e *syntax.Expr) *process {
 		}
 		name += "(" + strings.Join(values, ",") + ")"
 	}
-	if r.model.byName[name] == nil {
-		fail(e.Start, "there is no process or struct %q%s", name, Suggestion(name, slices.Collect(maps.Keys(r.model.byName))))
-	}
-	return r.model.byName[name]
+	return name
 }
 
 // process returns the process that a name in a closed query stands for, if any.
@@ -283,17 +343,15 @@ func (c *compiler) observation(e *syntax.Expr) ta.Observation {
 func (p *Program) Observations(atoms *Atoms) []ta.Observation {
 	observations := make([]ta.Observation, atoms.Len())
 	for i, e := range atoms.exprs {
-		c := &compiler{model: p.header, scope: p.header.system, mode: query, terms: new(int)}
-		if attempt(func() { observations[i] = c.observation(e) }) != nil || c.foreign != nil {
-			observations[i] = ta.Observation{Name: e.String()}
-		}
+		observations[i] = p.observation(e)
 	}
 	return observations
 }
 
-// Declarations is an opaque value that is equal for programs whose names all
-// mean the same, so that they can share their observations.
-type Declarations struct{ header *header }
-
-// Declarations returns what identifies the program's declarations.
-func (p *Program) Declarations() Declarations { return Declarations{p.header} }
+func (p *Program) observation(atom *syntax.Expr) (o ta.Observation) {
+	c := p.queryCompiler()
+	if attempt(func() { o = c.observation(atom) }) != nil || c.foreign != nil {
+		return ta.Observation{Name: atom.String()}
+	}
+	return o
+}

@@ -151,8 +151,8 @@ func (d *Document) readRoot(root *etree.Element) error {
 		case "lsc":
 			d.Charts = append(d.Charts, strings.TrimSpace(childText(e, "name")))
 		case "queries":
-			for query := range e.SelectElementsSeq("query") {
-				d.Queries = append(d.Queries, childText(query, "formula"))
+			if err := d.readQueries(e); err != nil {
+				return err
 			}
 		case "template":
 			t, err := readTemplate(e)

@@ -25,9 +25,15 @@ type Query struct {
 
 // ParseQuery parses a query. Of one for another engine it gives only the kind.
 func ParseQuery(text string) (*Query, error) {
-	if forOtherEngine(text) {
+	// The other engines' keywords are not reserved: control == 1 --> done is symbolic.
+	q, err := parseSymbolic(text)
+	if err != nil && forOtherEngine(text) {
 		return &Query{Kind: OtherEngine}, nil
 	}
+	return q, err
+}
+
+func parseSymbolic(text string) (*Query, error) {
 	return parse(text, func(p *parser) *Query {
 		p.query = true
 		q := &Query{Kind: pathQuantifier(p.tok.text + p.peek(1).text + p.peek(2).text)}
