@@ -87,7 +87,7 @@ func (n namer) find(found []comparison, e *syntax.Expr, like comparison) []compa
 func (t *target) comparisons() (all []comparison) {
 	add := func(n namer, like comparison) {
 		var found []comparison
-		for _, e := range parseList(like.label) {
+		for _, e := range t.parseList(like.label) {
 			found = n.find(found, e, like)
 		}
 		all = append(all, found...)

@@ -77,7 +77,7 @@ func Generate(ctx context.Context, model *uppaal.Model, o Options) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	targets, err := newTargets(model, o)
+	targets, err := newTargets(ctx, model, o)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", model.Document.Path, err)
 	}
@@ -178,6 +178,9 @@ type source struct {
 func newSource(op *Operator, all []*target) (*source, error) {
 	s := &source{operator: op}
 	for _, t := range all {
+		if t.ctx.Err() != nil {
+			return nil, context.Cause(t.ctx)
+		}
 		if t.index < 0 && !op.global {
 			continue
 		}
@@ -216,7 +219,7 @@ func (g *generator) mutant(s *source, i int) (Mutant, bool) {
 	if !ok {
 		return Mutant{}, false
 	}
-	network, err := g.model.Apply(found.edit)
+	network, err := g.model.ApplyContext(g.ctx, found.edit)
 	if err != nil {
 		s.refusal = err
 		return Mutant{}, false

@@ -100,6 +100,6 @@ func (g *generator) join(a, b Mutant) (Mutant, bool) {
 		m.Template = strings.Trim(a.Template+"+"+b.Template, "+") // an edit to a global channel has none
 	}
 	var err error
-	m.Network, err = g.model.Apply(edit)
+	m.Network, err = g.model.ApplyContext(g.ctx, edit)
 	return m, err == nil
 }

@@ -24,7 +24,7 @@ func removeEdges(t *target) sites {
 func (t *target) chooseOutput() error {
 	if channel := t.options.TADAction; channel != "" {
 		t.output = strings.TrimSuffix(channel, "!") + "!"
-		if _, err := t.model.Apply(t.addEdge(t.Initial, t.Initial).edit); err != nil {
+		if _, err := t.model.ApplyContext(t.ctx, t.addEdge(t.Initial, t.Initial).edit); err != nil {
 			return fmt.Errorf("--tad-action %s: %w", text.OneLine(channel), err)
 		}
 		return nil

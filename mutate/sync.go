@@ -49,7 +49,7 @@ func changeChannels(t *target) sites {
 		position int
 	}
 	text, concerns := t.model.Document.DeclarationOf(t.index), t.concerns()
-	decls, _ := syntax.ParseDecls(text)
+	decls, _, _ := syntax.ParseDeclsContext(t.ctx, text)
 	var channels []channel
 	var names []string
 	for _, d := range decls {

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -26,6 +27,7 @@ type target struct {
 
 // A subject is what the targets of a model share.
 type subject struct {
+	ctx     context.Context
 	model   *uppaal.Model
 	options Options
 	fresh   map[string]string // names, by stem
@@ -34,7 +36,7 @@ type subject struct {
 	declare document.Edit // and what declares its channel
 }
 
-func newTargets(model *uppaal.Model, o Options) ([]*target, error) {
+func newTargets(ctx context.Context, model *uppaal.Model, o Options) ([]*target, error) {
 	templates := model.Document.Templates
 	names := []string{"global", "system"}
 	for _, t := range templates {
@@ -44,7 +46,7 @@ func newTargets(model *uppaal.Model, o Options) ([]*target, error) {
 		return nil, fmt.Errorf("the model has no template %q%s", o.Template, compile.Suggestion(o.Template, names[2:]))
 	}
 	var targets []*target
-	s, slugs := &subject{model: model, options: o, fresh: map[string]string{}}, slugsOf(names)
+	s, slugs := &subject{ctx: ctx, model: model, options: o, fresh: map[string]string{}}, slugsOf(names)
 	for i, index := range [...]int{document.Global, document.SystemSection} {
 		targets = append(targets, &target{Template: &document.Template{}, subject: s, index: index, slug: slugs[i]})
 	}
@@ -137,8 +139,9 @@ func (t *target) locationSite(i int, suffix, what string, alter func(*document.L
 // eachEdge numbers the edges.
 func (t *target) eachEdge(at func(edge int) (site, bool)) sites { return sites{len(t.Edges), at} }
 
-// parseList parses a label of a model that has compiled.
-func parseList(label string) []*syntax.Expr {
-	list, _ := syntax.ParseList(label)
+// parseList parses a label of a model that has compiled. Once the context has ended
+// it finds nothing, and [Generate] reports that.
+func (s *subject) parseList(label string) []*syntax.Expr {
+	list, _ := syntax.ParseListContext(s.ctx, label)
 	return list
 }

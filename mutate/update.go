@@ -22,7 +22,7 @@ type assignment struct {
 
 func (t *target) assignments() (all []assignment) {
 	for i := range t.Edges {
-		n, list := t.namerFor(&t.Edges[i]), parseList(t.Edges[i].Update)
+		n, list := t.namerFor(&t.Edges[i]), t.parseList(t.Edges[i].Update)
 		for position, e := range list {
 			if e.Kind == syntax.Assign && e.Text == "=" {
 				all = append(all, assignment{e, i, list, position, n.kindOf(e.X), n.isConstant(e.Y)})

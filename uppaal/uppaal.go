@@ -6,6 +6,9 @@
 package uppaal
 
 import (
+	"context"
+	"fmt"
+
 	"muppa/internal/format/text"
 	"muppa/uppaal/compile"
 	"muppa/uppaal/document"
@@ -25,21 +28,35 @@ type Unsupported = compile.Unsupported
 type Loader struct{ cache compile.Cache }
 
 // Load loads the model in a file.
-func (l *Loader) Load(path string) (*Model, error) {
+func (l *Loader) Load(path string) (*Model, error) { return l.LoadContext(context.Background(), path) }
+
+// LoadContext is [Loader.Load], but gives up when the context ends. The error then
+// wraps its cause.
+func (l *Loader) LoadContext(ctx context.Context, path string) (*Model, error) {
 	data, err := text.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return l.Parse(path, data)
+	return l.ParseContext(ctx, path, data)
 }
 
 // Parse loads a model from the bytes of a file. The path is for messages.
 func (l *Loader) Parse(path string, data []byte) (*Model, error) {
-	doc, err := document.Parse(path, data)
+	return l.ParseContext(context.Background(), path, data)
+}
+
+// ParseContext is [Loader.Parse], but gives up when the context ends. The error then
+// wraps its cause.
+func (l *Loader) ParseContext(ctx context.Context, path string, data []byte) (*Model, error) {
+	doc, err := document.ParseContext(ctx, path, data)
 	if err != nil {
 		return nil, err
 	}
-	return l.cache.Compile(doc)
+	model, err := l.cache.CompileContext(ctx, doc)
+	if err != nil && ctx.Err() != nil {
+		return nil, fmt.Errorf("%s: %w", path, context.Cause(ctx))
+	}
+	return model, err
 }
 
 // Load loads the model in a file.

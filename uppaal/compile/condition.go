@@ -182,7 +182,7 @@ func (c *compiler) add(d *difference, e *syntax.Expr, positive bool) {
 // negatable keeps a bound off the smallest integer, which negation would wrap. No
 // difference of clocks gets that far.
 func (c *compiler) negatable(bound *expr.Expr) *expr.Expr {
-	if bound.IsConst() || c.model.layout.Summarise(bound).Values.Low > math.MinInt32 {
+	if bound.IsConst() || c.summarise(bound).Values.Low > math.MinInt32 {
 		return bound
 	}
 	return binary(expr.Max, bound, expr.Number(-math.MaxInt32))

@@ -12,8 +12,13 @@ import (
 // exactly the right clock values. Their number can double with each disjunction.
 const maxOrderedCases = 256
 
+func (c *compiler) summarise(code *expr.Expr) *expr.Summary {
+	poll(c.ctx)
+	return c.model.layout.Summarise(code)
+}
+
 func (c *compiler) mayFault(code *expr.Expr) bool {
-	return code != nil && c.model.layout.Summarise(code).MayFault
+	return code != nil && !code.IsConst() && c.summarise(code).MayFault
 }
 
 func (c *compiler) termMayFault(t ta.Term) bool {

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"muppa/ta"
@@ -21,11 +22,18 @@ type variant struct {
 // the edit does not touch. It fails if the result is ill-typed, or if the edit
 // brings in something unsupported.
 func (p *Program) Apply(edit document.Edit) (*ta.Network, error) {
-	start, err := p.redeclared(edit)
+	return p.ApplyContext(context.Background(), edit)
+}
+
+// ApplyContext is [Program.Apply], but gives up with the cause of the context when
+// that ends.
+func (p *Program) ApplyContext(ctx context.Context, edit document.Edit) (_ *ta.Network, err error) {
+	defer recoverInterruption(&err)
+	start, err := p.redeclared(ctx, edit)
 	if err != nil {
 		return nil, err
 	}
-	b := builder{Program: start, edit: edit}
+	b := builder{ctx: ctx, Program: start, edit: edit}
 	var changes []ta.Change
 	for _, at := range p.touchedBy(edit) {
 		for _, process := range start.header.instances[at.template] {
@@ -91,25 +99,26 @@ func (p *Program) touched(c document.Change) []int {
 }
 
 // redeclared returns the program with the declarations that an edit sets.
-func (p *Program) redeclared(edit document.Edit) (start *Program, err error) {
+func (p *Program) redeclared(ctx context.Context, edit document.Edit) (start *Program, err error) {
 	start = p
 	for _, c := range edit {
 		if c.Op == document.SetDeclaration && err == nil {
-			start, err = start.variant(c)
+			start, err = start.variant(ctx, c)
 		}
 	}
 	return start, err
 }
 
 // variant returns the program compiled again with one other declaration.
-func (p *Program) variant(c document.Change) (*Program, error) {
+func (p *Program) variant(ctx context.Context, c document.Change) (*Program, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if v, ok := p.variants[c]; ok {
 		return v.program, v.err
 	}
 	v := variant{}
-	if v.program, v.err = new(Cache).Compile(p.Document.WithDeclarations(document.Edit{c})); v.err == nil {
+	v.program, v.err = new(Cache).compile(ctx, p.Document.WithDeclarations(document.Edit{c}))
+	if v.err == nil {
 		for i, after := range v.program.unsupported {
 			v.err = cmp.Or(v.err, p.worsened(p.unsupported[i], after))
 		}

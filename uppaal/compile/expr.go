@@ -83,7 +83,7 @@ func (c *compiler) evaluate(m *expr.Machine, code *expr.Expr, at int) int32 {
 
 // constant returns the value of a constant expression.
 func (c *compiler) constant(e *syntax.Expr) int32 {
-	inner := &compiler{model: c.model, scope: c.scope, mode: fixed, terms: c.terms}
+	inner := &compiler{ctx: c.ctx, model: c.model, scope: c.scope, mode: fixed, terms: c.terms}
 	code := inner.closed(func() *expr.Expr { return inner.value(inner.expr(e), e) })
 	if inner.foreign != nil {
 		fail(e.Start, "a size or range must be an exact integer")

@@ -29,7 +29,7 @@ func (c *compiler) declareFunction(d *syntax.Decl) {
 	if kind := f.result.base().kind; kind == Clock || kind == Channel {
 		fail(name.Type.Start, "a function cannot return %s", kind)
 	}
-	body := &compiler{model: c.model, scope: c.scope.inner(), frame: &frame{function: f}, mode: effectful, terms: c.terms}
+	body := &compiler{ctx: c.ctx, model: c.model, scope: c.scope.inner(), frame: &frame{function: f}, mode: effectful, terms: c.terms}
 	for i, v := range d.Params {
 		t := body.typeOf(v)
 		p := parameter{typ: t, reference: v.Reference || t.base().kind == Clock || t.base().kind == Channel}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"context"
 	"slices"
 	"unique"
 
@@ -20,6 +21,8 @@ type header struct {
 	byName    map[string]*process
 	globals   []Global
 	channels  []channelVariable
+	meta      []metaVariable
+	worded    []worded
 	cells     int // of channels
 	storage   int
 	terms     int
@@ -41,10 +44,10 @@ type channelVariable struct {
 	cells       []ta.Channel
 }
 
-func newHeader(doc *document.Document) *header {
+func newHeader(ctx context.Context, doc *document.Document) *header {
 	h := &header{layout: &ta.Layout{Clocks: []string{"0"}}, global: &scope{}, byName: map[string]*process{}}
 	h.instances = make([][]*process, len(doc.Templates))
-	global := &unit{header: h, scope: h.global, unsupported: &h.unsupported}
+	global := &unit{ctx: ctx, header: h, scope: h.global, unsupported: &h.unsupported}
 	global.text(Source{Place: "global declarations", Text: doc.Declaration})
 	templates := h.global.inner()
 	for i, t := range doc.Templates {
@@ -91,6 +94,7 @@ func (h *header) nameChannels() {
 // A unit compiles the declarations of one scope.
 type unit struct {
 	*header
+	ctx         context.Context
 	scope       *scope
 	owner       string // "P." for a process, else empty
 	defines     bool   // processes may be defined here
@@ -102,7 +106,7 @@ func (u *unit) run(source Source, step func(*compiler)) bool {
 	if u.errors.full {
 		return false
 	}
-	c := &compiler{model: u.header, scope: u.scope, mode: initial, terms: &u.terms}
+	c := &compiler{ctx: u.ctx, model: u.header, scope: u.scope, mode: initial, terms: &u.terms}
 	f := attempt(func() { step(c) })
 	if f != nil {
 		u.errors.addFault(f, source)
@@ -114,13 +118,21 @@ func (u *unit) run(source Source, step func(*compiler)) bool {
 }
 
 // parse returns the declarations that have no syntax error.
-func (h *header) parse(source Source) []*syntax.Decl {
-	decls, faults := syntax.ParseDecls(source.Text)
+func (u *unit) parse(source Source) []*syntax.Decl {
+	decls, faults, _ := syntax.ParseDeclsContext(u.ctx, source.Text)
+	poll(u.ctx)
 	for _, f := range faults {
-		h.errors.add(source.errorAt(f.Offset, f.Cause))
+		u.errors.add(source.errorAt(f.Offset, f.Cause))
 	}
 	if faults != nil {
-		h.damaged = append(h.damaged, source.Text)
+		u.damaged = append(u.damaged, source.Text)
+	}
+	if syntax.HasWordOperator(source.Text) {
+		own := worded{source: source}
+		for _, d := range decls {
+			own.list = append(own.list, d.Expressions()...)
+		}
+		u.worded = append(u.worded, own)
 	}
 	return decls
 }

@@ -77,7 +77,7 @@ func (u *unit) systemLine(d *syntax.Decl, source Source) {
 						fail(entry.Start, "%s is listed twice", name)
 					}
 					p := &process{id: ta.ProcessID(len(u.processes)), name: name, template: b.template, priority: int32(priority)}
-					own := &unit{header: u.header, owner: name + ".", unsupported: &p.unsupported}
+					own := &unit{ctx: u.ctx, header: u.header, owner: name + ".", unsupported: &p.unsupported}
 					if own.instantiate(b, args, entry, source) {
 						p.scope, u.byName[name], u.processes = own.scope, p, append(u.processes, p)
 						u.instances[p.template] = append(u.instances[p.template], p)
@@ -93,7 +93,7 @@ func (u *unit) eachCombination(b *binding, entry *syntax.Expr, at Source, visit 
 	params, source, outer, ok := u.params(b)
 	domains, count := make([]*dataType, len(params)), 1
 	for i, v := range params {
-		ok = ok && (&unit{header: u.header, scope: outer, unsupported: u.unsupported}).run(source, func(c *compiler) {
+		ok = ok && (&unit{ctx: u.ctx, header: u.header, scope: outer, unsupported: u.unsupported}).run(source, func(c *compiler) {
 			if domains[i] = c.typeOf(v); v.Reference || !domains[i].bounded && domains[i].kind != Bool {
 				fail(v.Start, "the system line gives %q no value, so it must be a value parameter with a range", v.Name)
 			}

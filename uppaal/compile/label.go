@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"muppa/ta"
@@ -58,12 +59,18 @@ func (lf *labelFindings) part(c *compiler, name string, step func()) {
 	}
 }
 
-func (h *header) invariant(p *process, text string) *compiledInvariant {
+func (c *compiler) parseList(text string) []*syntax.Expr {
+	list, err := syntax.ParseListContext(c.ctx, text)
+	poll(c.ctx)
+	return parsed(list, err)
+}
+
+func (h *header) invariant(ctx context.Context, p *process, text string) *compiledInvariant {
 	return remembered(p, &p.invariants, text, func() *compiledInvariant {
 		out := &compiledInvariant{}
-		c := &compiler{model: h, scope: p.scope, terms: &out.terms}
+		c := &compiler{ctx: ctx, model: h, scope: p.scope, terms: &out.terms}
 		out.part(c, "invariant", func() {
-			all := c.invariantOf(parsed(syntax.ParseList(text)))
+			all := c.invariantOf(c.parseList(text))
 			if out.condition = all[0]; len(all) > 1 {
 				c.undefined(0, "an invariant that is not convex (a choice between clock constraints)")
 			}
@@ -72,14 +79,14 @@ func (h *header) invariant(p *process, text string) *compiledInvariant {
 	})
 }
 
-func (h *header) edge(p *process, texts document.Labels) *compiledEdge {
+func (h *header) edge(ctx context.Context, p *process, texts document.Labels) *compiledEdge {
 	return remembered(p, &p.edges, texts, func() *compiledEdge {
 		out := &compiledEdge{}
-		b := edgeBuilder{compiler: &compiler{model: h, scope: p.scope, terms: &out.terms}, out: out}
+		b := edgeBuilder{compiler: &compiler{ctx: ctx, model: h, scope: p.scope, terms: &out.terms}, out: out}
 		var selects []*syntax.Variable
-		b.out.part(b.compiler, "guard", func() { b.guard = parsed(syntax.ParseList(texts.Guard)) })
+		b.out.part(b.compiler, "guard", func() { b.guard = b.parseList(texts.Guard) })
 		b.out.part(b.compiler, "synchronisation", func() { b.sync = parsed(syntax.ParseSync(texts.Sync)) })
-		b.out.part(b.compiler, "assignment", func() { b.update = parsed(syntax.ParseList(texts.Update)) })
+		b.out.part(b.compiler, "assignment", func() { b.update = b.parseList(texts.Update) })
 		b.out.part(b.compiler, "select", func() {
 			selects = parsed(syntax.ParseSelect(texts.Select))
 			b.choose(selects, 1)
@@ -109,6 +116,7 @@ func (b *edgeBuilder) choose(selects []*syntax.Variable, combinations int) {
 }
 
 func (b *edgeBuilder) build() {
+	poll(b.ctx)
 	var guard cases
 	var label ta.Label
 	b.mode = pure

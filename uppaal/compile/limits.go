@@ -58,10 +58,18 @@ const (
 
 const termsOfCode = "terms of code, counting each process and choice of a select"
 
+// pollTerms is how much code is made between two looks at the context.
+const pollTerms = 1 << 8
+
 // spend counts code that is being made.
 func (c *compiler) spend(terms, offset int) {
-	if *c.terms += terms; *c.terms > maxTerms {
+	before := *c.terms
+	*c.terms += terms
+	if *c.terms > maxTerms {
 		exceed(offset, maxTerms, termsOfCode)
+	}
+	if before/pollTerms != *c.terms/pollTerms {
+		poll(c.ctx)
 	}
 }
 

@@ -10,6 +10,7 @@
 package compile
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,6 +30,7 @@ type Program struct {
 	unsupported []*Unsupported           // by process
 	named       []func() map[string]bool // by template, the names of the locations
 	outgoing    []func() [][]int         // by template and location, the positions of the edges
+	warnings    func() []string
 
 	mu       sync.Mutex
 	variants map[document.Change]variant
@@ -38,7 +40,13 @@ type Program struct {
 // zero value is ready to use, from many goroutines.
 type Cache struct {
 	mu      sync.Mutex
-	headers map[string]func() *header
+	headers map[string]*sharedHeader
+}
+
+// A sharedHeader is made by the first caller that is not interrupted.
+type sharedHeader struct {
+	mu     sync.Mutex
+	header *header
 }
 
 // maxHeaders bounds a cache that is fed unrelated files.
@@ -52,25 +60,42 @@ func headerText(doc *document.Document) string {
 	return strings.Join(parts, "\x00")
 }
 
-func (c *Cache) header(doc *document.Document) *header {
+func (c *Cache) header(ctx context.Context, doc *document.Document) *header {
 	key := headerText(doc)
 	c.mu.Lock()
-	get := c.headers[key]
-	if get == nil {
+	shared := c.headers[key]
+	if shared == nil {
 		if c.headers == nil || len(c.headers) == maxHeaders {
-			c.headers = map[string]func() *header{}
+			c.headers = map[string]*sharedHeader{}
 		}
-		get = sync.OnceValue(func() *header { return newHeader(doc) })
-		c.headers[key] = get
+		shared = &sharedHeader{}
+		c.headers[key] = shared
 	}
 	c.mu.Unlock()
-	return get()
+	shared.mu.Lock()
+	defer shared.mu.Unlock()
+	if shared.header == nil {
+		shared.header = newHeader(ctx, doc)
+	}
+	return shared.header
 }
 
 // Compile compiles the templates that the system line uses.
 func (c *Cache) Compile(doc *document.Document) (*Program, error) {
-	h := c.header(doc)
+	return c.CompileContext(context.Background(), doc)
+}
+
+// CompileContext is [Cache.Compile], but gives up with the cause of the context when
+// that ends.
+func (c *Cache) CompileContext(ctx context.Context, doc *document.Document) (_ *Program, err error) {
+	defer recoverInterruption(&err)
+	return c.compile(ctx, doc)
+}
+
+func (c *Cache) compile(ctx context.Context, doc *document.Document) (*Program, error) {
+	h := c.header(ctx, doc)
 	p := &Program{Document: doc, header: h}
+	p.warnings = sync.OnceValue(p.findWarnings)
 	for _, t := range doc.Templates {
 		p.outgoing = append(p.outgoing, sync.OnceValue(func() [][]int {
 			outgoing := make([][]int, len(t.Locations))
@@ -87,7 +112,7 @@ func (c *Cache) Compile(doc *document.Document) (*Program, error) {
 			return named
 		}))
 	}
-	b := builder{Program: p, errors: h.errors, terms: h.terms}
+	b := builder{ctx: ctx, Program: p, errors: h.errors, terms: h.terms}
 	processes := make([]*ta.Process, len(h.processes))
 	for i, process := range h.processes {
 		t := doc.Templates[process.template]
@@ -115,6 +140,7 @@ func (c *Cache) Compile(doc *document.Document) (*Program, error) {
 // A builder makes the locations of a program as an edit leaves them.
 type builder struct {
 	*Program
+	ctx    context.Context
 	edit   document.Edit
 	edges  int // and locations
 	terms  int
@@ -123,6 +149,7 @@ type builder struct {
 }
 
 func (b *builder) location(p *process, index int) *ta.Location {
+	poll(b.ctx)
 	doc := b.Document
 	t, l := doc.Templates[p.template], doc.LocationAfter(b.edit, p.template, index)
 	out := &ta.Location{Key: l.ID, Name: unique.Make(l.Title()), Urgency: l.Urgency}
@@ -131,7 +158,7 @@ func (b *builder) location(p *process, index int) *ta.Location {
 		b.found = graver(b.found, &Unsupported{Use: Error{Place: place(), Cause: "a branchpoint"}})
 	}
 	if b.grow(1, 0, place); l.Invariant != "" && !b.errors.full {
-		invariant := b.header.invariant(p, l.Invariant)
+		invariant := b.header.invariant(b.ctx, p, l.Invariant)
 		out.Invariant = invariant.condition
 		b.report(&invariant.labelFindings, place, func(string) string { return l.Invariant })
 		b.grow(0, invariant.terms, place)
@@ -140,7 +167,7 @@ func (b *builder) location(p *process, index int) *ta.Location {
 		if e == nil || e.Source != index || b.errors.full {
 			return
 		}
-		compiled := b.header.edge(p, e.Labels)
+		compiled := b.header.edge(b.ctx, p, e.Labels)
 		b.report(&compiled.labelFindings, func() string { return "template " + t.Name + ", " + title() }, e.Text)
 		for _, label := range compiled.labels {
 			out.Edges = append(out.Edges, ta.Edge{Target: ta.LocationID(e.Target), Label: label})

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -78,6 +79,7 @@ type frame struct {
 
 // A compiler checks and translates one text.
 type compiler struct {
+	ctx   context.Context // may be nil
 	model *header
 	scope *scope
 	frame *frame

@@ -130,7 +130,11 @@ func (u *unit) define(v *syntax.Variable, t *dataType, values []int32) operand {
 			global.Cells = append(global.Cells, ta.Observation{Name: name, Value: &expr.Expr{Op: expr.Var, K: int64(at)}})
 		}
 	})
-	if u.initial = append(u.initial, values...); len(global.Cells) > 0 {
+	u.initial = append(u.initial, values...)
+	if slices.ContainsFunc(u.layout.Variables[address:], func(v ta.Variable) bool { return v.Meta }) {
+		u.meta = append(u.meta, metaVariable{v.Name, address, t.size})
+	}
+	if len(global.Cells) > 0 {
 		u.globals = append(u.globals, global)
 	}
 	return operand{typ: t, code: expr.Number(int64(address)), place: true, home: &home{global: true}}

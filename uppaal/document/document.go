@@ -7,6 +7,8 @@ package document
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -42,6 +44,7 @@ type Template struct {
 	Initial     int // None if the file gives none
 	Locations   []Location
 	Edges       []Edge
+	Dropped     []DroppedLabel
 }
 
 // A Location is a location or branchpoint of a template.
@@ -85,10 +88,15 @@ const (
 
 // Parse reads a document from the bytes of a file. The path is for messages.
 func Parse(path string, data []byte) (*Document, error) {
+	return ParseContext(context.Background(), path, data)
+}
+
+// ParseContext is [Parse], but gives up when the context ends.
+func ParseContext(ctx context.Context, path string, data []byte) (*Document, error) {
 	start, end := declaredEncoding(data)
 	d := &Document{Path: path, source: text.Decode(data, string(data[start:end]))}
-	d.outline = sync.OnceValues(func() (*element, error) { return outline(d.source) })
-	if err := d.read(); err != nil {
+	d.outline = sync.OnceValues(func() (*element, error) { return outline(bytes.NewReader(d.source)) })
+	if err := d.read(ctx); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return d, nil
@@ -109,7 +117,20 @@ func declaredEncoding(data []byte) (start, end int) {
 // alreadyDecoded is the charset reader for a source that [text.Decode] has read.
 func alreadyDecoded(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 
-func (d *Document) read() error {
+// An interruptible reader fails once its context has ended.
+type interruptible struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r interruptible) Read(p []byte) (int, error) {
+	if r.ctx.Err() != nil {
+		return 0, context.Cause(r.ctx)
+	}
+	return r.Reader.Read(p)
+}
+
+func (d *Document) read(ctx context.Context) error {
 	switch content := bytes.TrimSpace(d.source); {
 	case len(content) == 0:
 		return errors.New("the file is empty")
@@ -122,12 +143,9 @@ func (d *Document) read() error {
 	}
 	tree := etree.NewDocument()
 	tree.ReadSettings = etree.ReadSettings{CharsetReader: alreadyDecoded, MaxDepth: maxDepth, PreserveDuplicateAttrs: true}
-	if err := tree.ReadFromBytes(d.source); err != nil {
-		// etree knows no line numbers.
-		if _, located := d.outline(); located != nil {
-			return located
-		}
-		return err
+	if _, err := tree.ReadFrom(interruptible{ctx, bytes.NewReader(d.source)}); err != nil {
+		_, located := outline(interruptible{ctx, bytes.NewReader(d.source)}) // etree knows no line numbers
+		return cmp.Or(context.Cause(ctx), located, err)
 	}
 	root := tree.Root()
 	if root == nil {
@@ -189,6 +207,7 @@ func readTemplate(e *etree.Element) (*Template, error) {
 			transitions = append(transitions, child)
 		case "location", "branchpoint":
 			l := readLocation(child)
+			l.Invariant = t.readLabel(child, DroppedLabel{Index: len(t.Locations), Kind: "invariant"})
 			if _, twice := ids[l.ID]; twice {
 				return t, fmt.Errorf("two locations have the id %q", l.ID)
 			}
@@ -205,6 +224,9 @@ func readTemplate(e *etree.Element) (*Template, error) {
 	for i, transition := range transitions {
 		if t.Edges[i], err = readEdge(transition, ids); err != nil {
 			return t, fmt.Errorf("edge %d: %w", i+1, err)
+		}
+		for _, kind := range labelKinds() {
+			*t.Edges[i].label(kind) = t.readLabel(transition, DroppedLabel{Edge: true, Index: i, Kind: kind})
 		}
 	}
 	return t, nil
@@ -233,10 +255,6 @@ func readLocation(e *etree.Element) Location {
 			l.Urgency = max(l.Urgency, ta.Urgent)
 		case "committed":
 			l.Urgency = ta.Committed
-		case "label":
-			if child.SelectAttrValue("kind", "") == "invariant" {
-				l.Invariant = child.Text()
-			}
 		}
 	}
 	return l
@@ -249,15 +267,8 @@ func readEdge(e *etree.Element, ids map[string]int) (edge Edge, err error) {
 	if edge.Target, err = reference(e, "target", ids); err != nil {
 		return edge, err
 	}
-	for child := range e.ChildElementsSeq() {
-		switch child.Tag {
-		case "nail":
-			edge.Nails = append(edge.Nails, position(child))
-		case "label":
-			if label := edge.label(child.SelectAttrValue("kind", "")); label != nil {
-				*label = child.Text()
-			}
-		}
+	for nail := range e.SelectElementsSeq("nail") {
+		edge.Nails = append(edge.Nails, position(nail))
 	}
 	return edge, nil
 }

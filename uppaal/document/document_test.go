@@ -40,6 +40,9 @@ func write(tb testing.TB, d *document.Document, edit ...document.Change) string 
 }
 
 func content(d *document.Document) []any {
+	for _, t := range d.Templates {
+		t.Dropped = nil
+	}
 	return []any{d.Declaration, d.System, d.Templates, d.Queries}
 }
 
@@ -92,6 +95,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"padded names":    replace(">Wait<", "> Wait\n<", ">Bar<", "> Bar <"),
 		"unknown parts":   replace("<source", `<extra><label kind="guard">0</label></extra><label kind="synchronization">c!</label><source`),
 		"two guards":      replace(`<label kind="guard"`, `<label kind="guard">false</label><label kind="guard"`),
+		"empty labels":    replace(guard, guard+`</label><label kind="guard"/><label kind="guard"> /* none */ `),
 	} {
 		d := parse(t, xml)
 		if !reflect.DeepEqual(content(d), content(original)) {

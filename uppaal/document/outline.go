@@ -1,7 +1,6 @@
 package document
 
 import (
-	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -15,11 +14,12 @@ type element struct {
 	start, end               int
 	contentStart, contentEnd int // both equal to end for <a/>
 	children                 []*element
+	text                     string // of a label
 }
 
 // outline returns the root element of a source, or why and where it is malformed.
-func outline(source []byte) (*element, error) {
-	decoder := xml.NewDecoder(bytes.NewReader(source))
+func outline(source io.Reader) (*element, error) {
+	decoder := xml.NewDecoder(source)
 	decoder.CharsetReader = alreadyDecoded
 	open := []*element{{}}
 	for {
@@ -40,6 +40,10 @@ func outline(source []byte) (*element, error) {
 		case xml.StartElement:
 			e := &element{StartElement: token, start: start, contentStart: end}
 			top.children, open = append(top.children, e), append(open, e)
+		case xml.CharData:
+			if top.Name.Local == "label" && len(top.children) == 0 {
+				top.text += string(token)
+			}
 		case xml.EndElement:
 			top.contentEnd, top.end, open = start, end, open[:len(open)-1]
 		}

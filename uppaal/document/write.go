@@ -104,9 +104,23 @@ func (w *writer) setLabel(parent *element, kind, position, old, text string) {
 	case text == "":
 		w.remove(labels...)
 	case len(labels) > 0:
-		w.setText(labels[len(labels)-1], old, text)
+		w.setLabels(labels, kind, text)
 	default:
 		w.insert(parent, parent.last("name", "source", "target", "label"), w.label(kind, position, text))
+	}
+}
+
+// setLabels puts a text in the label that counts, and removes any other that would
+// then count too.
+func (w *writer) setLabels(labels []*element, kind, text string) {
+	said := slices.DeleteFunc(slices.Clone(labels), func(l *element) bool { return syntax.IsBlank(l.text) })
+	if len(said) == 0 {
+		said = labels[len(labels)-1:]
+	}
+	last := said[len(said)-1]
+	w.setText(last, last.text, text)
+	if kind == "select" || syntax.IsBlank(text) {
+		w.remove(said[:len(said)-1]...)
 	}
 }
 

@@ -90,7 +90,12 @@ func (p *parser) node(start int, e Expr) *Expr {
 	return &e
 }
 
-func (p *parser) expr() *Expr { return p.binary(assignLevel) }
+func (p *parser) expr() *Expr {
+	if p.old {
+		return p.oldExpr(orLevel)
+	}
+	return p.binary(assignLevel)
+}
 
 func (p *parser) atLeadsTo() bool { return p.query && strings.HasPrefix(p.text[p.tok.Start:], "-->") }
 
@@ -101,7 +106,7 @@ func (p *parser) binary(lowest int) *Expr {
 	x := p.unary()
 	for {
 		level := binaryLevel(p.tok.text)
-		if level < lowest {
+		if level < lowest || p.atOldWord() {
 			return x
 		}
 		sign := p.next()
@@ -112,7 +117,7 @@ func (p *parser) binary(lowest int) *Expr {
 		case ternaryLevel:
 			e.Kind, e.Y = Ternary, p.expr()
 			p.expect(":")
-			e.Z = p.expr() // so that b ? x = 1 : y = 2 holds two assignments
+			e.Z = p.binary(assignLevel) // so that b ? x = 1 : y = 2 holds two assignments
 		default:
 			e.Y = p.binary(level + 1)
 		}
@@ -144,8 +149,13 @@ func (p *parser) unary() *Expr {
 	}
 	p.nest()
 	defer p.unnest()
+	loose := p.atOldWord()
 	p.next()
-	e.X = p.unary()
+	if loose {
+		e.X = grouped(p.binary(assignLevel), unaryLevel)
+	} else {
+		e.X = p.unary()
+	}
 	return p.node(start, e)
 }
 

@@ -1,6 +1,9 @@
 package syntax
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+)
 
 // Limits on the shape of a text, far above what people write, that keep the
 // recursion and memory of every later pass bounded.
@@ -20,11 +23,21 @@ type parser struct {
 	depth int
 	parts int
 	query bool // "-->" ends an expression
+	old   bool // the precedence is that of old releases
+
+	ctx    context.Context // if it ends, so does the text; may be nil
+	tokens int
 }
 
+// pollTokens is how many tokens are read between two looks at the context.
+const pollTokens = 1 << 12
+
 // parse runs a rule on a whole text. Rules give up by panicking with an *Error.
-func parse[T any](text string, rule func(*parser) T) (result T, err error) {
-	p := &parser{text: text}
+func parse[T any](text string, rule func(*parser) T) (T, error) {
+	return run(&parser{text: text}, rule)
+}
+
+func run[T any](p *parser, rule func(*parser) T) (result T, err error) {
 	if fault := p.try(func() {
 		p.next()
 		result = rule(p)
@@ -70,6 +83,10 @@ func (p *parser) unexpected(wanted string) {
 func (p *parser) next() token {
 	t := p.tok
 	p.last, p.tok = t.End, scan(p.text, t.End)
+	p.tokens++
+	if p.tokens%pollTokens == 0 && p.ctx != nil && p.ctx.Err() != nil {
+		p.tok = scan(p.text, len(p.text))
+	}
 	return t
 }
 
@@ -138,13 +155,20 @@ func ParseExpr(text string) (*Expr, error) { return parse(text, (*parser).expr) 
 
 // ParseList parses a guard, invariant or update: expressions with commas
 // between them, or nothing.
-func ParseList(text string) ([]*Expr, error) {
-	return parse(text, func(p *parser) []*Expr {
+func ParseList(text string) ([]*Expr, error) { return ParseListContext(context.Background(), text) }
+
+// ParseListContext is [ParseList], but gives up when the context ends.
+func ParseListContext(ctx context.Context, text string) ([]*Expr, error) {
+	list, err := run(&parser{text: text, ctx: ctx}, func(p *parser) []*Expr {
 		if p.tok.kind == endToken {
 			return nil
 		}
 		return separated(p, p.expr)
 	})
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return list, err
 }
 
 // ParseSelect parses a select label.
@@ -177,7 +201,13 @@ func ParseParams(text string) ([]*Variable, error) { return parse(text, (*parser
 // ParseDecls parses declarations or a system definition. After a fault it goes
 // on with the next declaration, so it returns the good ones and the first faults.
 func ParseDecls(text string) (decls []*Decl, faults []*Error) {
-	p := &parser{text: text}
+	decls, faults, _ = ParseDeclsContext(context.Background(), text)
+	return decls, faults
+}
+
+// ParseDeclsContext is [ParseDecls], but gives up with an error when the context ends.
+func ParseDeclsContext(ctx context.Context, text string) (decls []*Decl, faults []*Error, err error) {
+	p := &parser{text: text, ctx: ctx}
 	for p.next(); p.tok.kind != endToken && len(faults) < maxFaults && p.parts <= maxParts; {
 		first := p.tok
 		fault := p.try(func() {
@@ -185,13 +215,16 @@ func ParseDecls(text string) (decls []*Decl, faults []*Error) {
 				decls = append(decls, d)
 			}
 		})
-		if fault != nil {
+		if fault != nil && ctx.Err() == nil {
 			faults = append(faults, fault)
 			p.tok = first
 			p.skipDecl()
 		}
 	}
-	return decls, faults
+	if ctx.Err() != nil {
+		return nil, nil, context.Cause(ctx)
+	}
+	return decls, faults, nil
 }
 
 // skipDecl passes everything up to a semicolon or closing brace at the top level.
