@@ -13,8 +13,8 @@ import (
 	"muppa/dedup"
 	"muppa/mutate"
 	"muppa/pool"
-	"muppa/stbe"
 	"muppa/uppaal"
+	"muppa/verify"
 )
 
 // eachModel runs a test on the small examples, with their CDL files, and on small
@@ -34,7 +34,7 @@ func eachModel(t *testing.T, test func(t *testing.T, model *pool.Model, scope po
 				t.Run(row[0], func(t *testing.T) {
 					model := must(pool.Load(published(t, "corpus/"+row[0])))
 					if _, err := model.Pool(pool.Scope{}); *full && errors.As(err, new(*uppaal.Unsupported)) {
-						t.Skip(pool.Summary(err))
+						t.Skip(pool.Reason{Err: err})
 					}
 					test(t, model, pool.Scope{})
 				})
@@ -54,7 +54,7 @@ func decided(t *testing.T, models *pool.Pool, strategy dedup.Strategy) *pool.Pru
 		defer stop()
 	}
 	p := must(models.Prune(ctx, dedup.Options{Strategy: strategy}))
-	if tallies := p.Tallies(); *full && tallies[len(tallies)-1].Count[pool.Undecided] > 0 {
+	if tallies := pool.Tallies(p.Records); *full && tallies[len(tallies)-1].Count[pool.Undecided] > 0 {
 		t.Skipf("%s leaves %d of %d undecided", strategy, tallies[len(tallies)-1].Count[pool.Undecided], len(p.Members))
 	}
 	return p
@@ -70,7 +70,7 @@ func requireSameClasses(t *testing.T, a, b *pool.Pruning) {
 func TestAFolderHasTheClassesOfItsMutantsInMemory(t *testing.T) {
 	eachModel(t, func(t *testing.T, model *pool.Model, scope pool.Scope) {
 		dir, o := t.TempDir(), mutate.Options{Operators: []string{"all"}, Sample: 400}
-		if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), pool.Work{}); err != nil {
+		if err := model.WriteMutants(t.Context(), pool.Output{Dir: dir}, must(model.Mutants(t.Context(), "", o)), pool.Scope{}, pool.Work{}); err != nil {
 			t.Fatal(err)
 		}
 		requireSameClasses(t, decided(t, must(model.Mutate(t.Context(), scope, o)), dedup.Split),
@@ -89,28 +89,28 @@ func TestSplitAgreesWithCheckingPairs(t *testing.T) {
 func TestNoRequirementGivesTwoAnswersInAClass(t *testing.T) {
 	eachModel(t, func(t *testing.T, model *pool.Model, scope pool.Scope) {
 		p := decided(t, must(model.Mutate(t.Context(), scope, mutate.Options{})), dedup.Split)
-		agree := func(a, b pool.Verdict) bool {
-			return a == b || *full && (a == pool.VerdictUndecided || b == pool.VerdictUndecided)
+		agree := func(a, b verify.Verdict) bool {
+			return a == b || *full && (a == verify.Undecided || b == verify.Undecided)
 		}
-		verdicts := func(m *pool.Model) (list []pool.Verdict) {
-			for _, a := range must(m.Verify(t.Context(), pool.Scope{}, stbe.Budget{})).Answers {
+		verdicts := func(m *pool.Model) (list []verify.Verdict) {
+			for _, a := range must(m.Verify(t.Context(), pool.Scope{}, pool.Work{})).Answers {
 				list = append(list, a.Verdict)
 			}
 			return list
 		}
 		for _, class := range p.Classes {
-			var want []pool.Verdict
+			var want []verify.Verdict
 			if class.Equivalent {
 				want = verdicts(model)
 			} else if len(class.Members) == 1 {
 				continue
 			}
 			for _, i := range class.Members {
-				got := verdicts(&pool.Model{Model: must(uppaal.Parse(p.Members[i].Name, must(p.AppendXML(nil, i))))})
+				got := verdicts(&pool.Model{Model: must(uppaal.Parse(p.Members[i].ID, must(p.AppendXML(nil, i))))})
 				if want == nil {
 					want = got
 				} else if !slices.EqualFunc(got, want, agree) {
-					t.Errorf("%s has the verdicts %v, and its class %v", p.Members[i].Name, got, want)
+					t.Errorf("%s has the verdicts %v, and its class %v", p.Members[i].ID, got, want)
 				}
 			}
 		}
@@ -123,8 +123,8 @@ func TestTheExamplesMeetTheirRequirements(t *testing.T) {
 		stem := filepath.Join("internal", "examples", name)
 		v := mustVerify(t, stem+".xml", pool.Scope{CDL: []string{stem + ".cdl"}})
 		properties := strings.Count(string(must(os.ReadFile(stem+".cdl"))), "\nproperty ")
-		if len(v.Answers) <= properties || v.TimeLocks != nil || v.Warnings != nil ||
-			slices.ContainsFunc(v.Answers, func(a pool.Answer) bool { return a.Verdict != pool.Holds }) {
+		if len(v.Answers) <= properties || len(v.TimeLocks) > 0 || v.Abort != nil || v.Warnings != nil ||
+			slices.ContainsFunc(v.Answers, func(a pool.Answer) bool { return a.Verdict != verify.Holds }) {
 			t.Errorf("%s: %+v", name, v)
 		}
 	}

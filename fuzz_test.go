@@ -77,7 +77,7 @@ func FuzzQueries(f *testing.F) {
 	}
 	path := filepath.Join(f.TempDir(), "f.q")
 	f.Fuzz(func(t *testing.T, queries string) {
-		v, err := model.Verify(t.Context(), pool.Scope{Queries: []string{fuzzFile(t, path, queries)}}, stbe.Budget{States: 100})
+		v, err := model.Verify(t.Context(), pool.Scope{Queries: []string{fuzzFile(t, path, queries)}}, pool.Work{Budget: stbe.Budget{States: 100}})
 		if err != nil {
 			fault, _ := errors.AsType[*uppaal.Error](err)
 			if unsupported, ok := errors.AsType[*uppaal.Unsupported](err); ok {
@@ -89,7 +89,7 @@ func FuzzQueries(f *testing.F) {
 			return
 		}
 		for _, a := range v.Answers {
-			fuzzReason(t, a.Reason)
+			fuzzReason(t, a.Reason.Err)
 		}
 	})
 }
@@ -138,19 +138,19 @@ func FuzzVerdict(f *testing.F) {
 
 func fuzzVerdicts(t *testing.T, model *pool.Model, seed uint64) {
 	ctx, path, budget := t.Context(), model.Document.Path, stbe.Budget{States: 60, Memory: 64 << 20}
-	self, _, err := pool.Check(ctx, path, path, pool.Scope{}, budget)
+	self, _, err := pool.Check(ctx, path, path, pool.Scope{}, pool.Work{Budget: budget})
 	if _, unsupported := errors.AsType[*uppaal.Unsupported](err); unsupported || errors.Is(err, dedup.ErrNoInitialState) {
 		return
 	}
 	if fuzzReason(t, self.Reason); err != nil || self.Verdict == stbe.Different {
 		t.Fatalf("against itself the model is %v, %v", self.Verdict, err)
 	}
-	v, err := model.Verify(ctx, pool.Scope{}, budget)
+	v, err := model.Verify(ctx, pool.Scope{}, pool.Work{Budget: budget})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, a := range v.Answers {
-		fuzzReason(t, a.Reason)
+		fuzzReason(t, a.Reason.Err)
 	}
 	models, err := model.Mutate(ctx, pool.Scope{}, mutate.Options{Operators: []string{"all"}, Sample: 3, Seed: seed})
 	if err != nil {
@@ -160,17 +160,17 @@ func fuzzVerdicts(t *testing.T, model *pool.Model, seed uint64) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, fate := range pruning.Fates {
-		if fuzzReason(t, fate.Reason); fate.Reason != nil || i > 0 {
+	for i, fate := range pruning.Records {
+		if fuzzReason(t, fate.Reason.Err); fate.Reason.Err != nil || i > 0 {
 			continue
 		}
 		xml, err := models.AppendXML(nil, i)
 		if err != nil {
 			t.Fatal(err)
 		}
-		d, _, err := pool.Check(ctx, path, fuzzFile(t, path+".mutant.xml", string(xml)), pool.Scope{}, budget)
+		d, _, err := pool.Check(ctx, path, fuzzFile(t, path+".mutant.xml", string(xml)), pool.Scope{}, pool.Work{Budget: budget})
 		if fuzzReason(t, d.Reason); err != nil || d.Verdict != stbe.Undecided && (d.Verdict == stbe.Bisimilar) != (fate.Status == pool.Equivalent) {
-			t.Fatalf("%s is %s in memory, but as a file %v, %v", models.Members[i].Name, fate.Status, d.Verdict, err)
+			t.Fatalf("%s is %s in memory, but as a file %v, %v", models.Members[i].ID, fate.Status, d.Verdict, err)
 		}
 	}
 }

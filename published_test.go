@@ -10,13 +10,14 @@ import (
 	"muppa/dedup"
 	"muppa/pool"
 	"muppa/stbe"
+	"muppa/verify"
 )
 
 // requireVerdict checks a pair in both orders.
 func requireVerdict(t *testing.T, a, b string, scope pool.Scope, want string) {
 	t.Helper()
 	for _, pair := range [][2]string{{a, b}, {b, a}} {
-		d, _, err := pool.Check(t.Context(), pair[0], pair[1], scope, stbe.Budget{})
+		d, _, err := pool.Check(t.Context(), pair[0], pair[1], scope, pool.Work{})
 		if err != nil || d.Verdict.String() != want || (d.Witness != nil) != (d.Verdict == stbe.Different) {
 			t.Errorf("%s in scope %+v: %+v (%v), want %s", pair, scope, d, err, want)
 		}
@@ -78,12 +79,12 @@ func TestAnswersThatUPPAALStored(t *testing.T) {
 	t.Parallel()
 	verified := map[string][]pool.Answer{}
 	for _, row := range table(t, "corpus/stored-answers.tsv") {
-		want := map[string]pool.Verdict{"success": pool.Holds, "failure": pool.Violated}[row[2]]
+		want := map[string]verify.Verdict{"success": verify.Holds, "failure": verify.Violated}[row[2]]
 		switch { // the models were edited after these were stored
 		case row[0] == "falseacceptance.xml" && strings.Contains(row[1], "P.z"):
-			want = pool.RequirementSkipped // P has no z
+			want = verify.Skipped // P has no z
 		case row[0] == "nrtlkexample.xml" && strings.Contains(row[1], "P.x1 < 3"):
-			want = pool.Violated // s1 has no invariant, so P can wait there
+			want = verify.Violated // s1 has no invariant, so P can wait there
 		}
 		if verified[row[0]] == nil {
 			verified[row[0]] = mustVerify(t, published(t, "corpus/"+row[0]), pool.Scope{}).Answers
@@ -100,7 +101,7 @@ func TestQueriesOfUPPAALsDemosHold(t *testing.T) {
 	t.Parallel()
 	for name, queries := range map[string]int{"train-gate.xml": 14, "fischer.xml": 3, "2doors.xml": 7, "bridge.xml": 7} {
 		answers := mustVerify(t, published(t, "corpus/"+name), pool.Scope{}).Answers
-		if len(answers) != queries || slices.ContainsFunc(answers, func(a pool.Answer) bool { return a.Verdict != pool.Holds }) {
+		if len(answers) != queries || slices.ContainsFunc(answers, func(a pool.Answer) bool { return a.Verdict != verify.Holds }) {
 			t.Errorf("%s: %v", name, answers)
 		}
 	}
@@ -110,7 +111,7 @@ func TestTheVikingsNeedAnHour(t *testing.T) {
 	const safe = "E<> Viking1.safe and Viking2.safe and Viking3.safe and Viking4.safe and time <= "
 	scope := pool.Scope{Queries: []string{writeFile(t, "hour.q", safe+"60\n"+safe+"59")}}
 	answers := mustVerify(t, published(t, "corpus/bridge.xml"), scope).Answers
-	if last := answers[len(answers)-2:]; last[0].Verdict != pool.Holds || last[0].Run == nil || last[1].Verdict != pool.Violated {
+	if last := answers[len(answers)-2:]; last[0].Verdict != verify.Holds || last[0].Run == nil || last[1].Verdict != verify.Violated {
 		t.Errorf("%+v", last)
 	}
 }
@@ -120,7 +121,7 @@ func TestWeakenedFischerDiffers(t *testing.T) {
 	base := published(t, "corpus/fischer.xml")
 	weakened := writeFile(t, filepath.Base(base), strings.Replace(string(must(os.ReadFile(base))), "x&gt;k", "x&gt;k - 1", 1))
 	requireVerdict(t, base, weakened, pool.Scope{}, "different")
-	if mutex := mustVerify(t, weakened, pool.Scope{}).Answers[0]; mutex.Verdict != pool.Violated {
+	if mutex := mustVerify(t, weakened, pool.Scope{}).Answers[0]; mutex.Verdict != verify.Violated {
 		t.Errorf("%+v", mutex)
 	}
 }

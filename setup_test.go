@@ -10,7 +10,6 @@ import (
 	"muppa/dedup"
 	"muppa/mutate"
 	"muppa/pool"
-	"muppa/stbe"
 )
 
 var full = flag.Bool("full", false, "check all the published data, which takes a quarter of an hour, and not a quick part")
@@ -58,15 +57,15 @@ func mustPrune(tb testing.TB, path string, scope pool.Scope, o mutate.Options) *
 }
 
 func mustVerify(t *testing.T, path string, scope pool.Scope) *pool.Verification {
-	return must(must(pool.Load(path)).Verify(t.Context(), scope, stbe.Budget{}))
+	return must(must(pool.Load(path)).Verify(t.Context(), scope, pool.Work{}))
 }
 
 // classes returns a line for each class, and fails if a member is undecided.
 func classes(t *testing.T, p *pool.Pruning) (lines []string) {
 	t.Helper()
-	for i, fate := range p.Fates {
+	for i, fate := range p.Records {
 		if fate.Status == pool.Undecided {
-			t.Fatalf("%s is undecided: %v", p.Members[i].Name, fate.Reason)
+			t.Fatalf("%s is undecided: %v", p.Members[i].ID, fate.Reason)
 		}
 	}
 	for _, class := range p.Classes {
@@ -75,7 +74,7 @@ func classes(t *testing.T, p *pool.Pruning) (lines []string) {
 			names = append(names, "(base)")
 		}
 		for _, i := range class.Members {
-			names = append(names, p.Members[i].Name)
+			names = append(names, p.Members[i].ID)
 		}
 		lines = append(lines, strings.Join(names, " "))
 	}

@@ -76,6 +76,12 @@ func (t Time) String() string {
 // MarshalJSON writes the exact decimal as a JSON number.
 func (t Time) MarshalJSON() ([]byte, error) { return []byte(t.String()), nil }
 
+// UnmarshalJSON reads what [Time.MarshalJSON] writes.
+func (t *Time) UnmarshalJSON(number []byte) (err error) {
+	*t, err = ParseTime(string(number))
+	return err
+}
+
 // A Valuation gives each clock a value; that of the reference clock is 0.
 type Valuation []Time
 

@@ -143,7 +143,7 @@ func (p Protocol) runSample(ctx context.Context, result *Result, drawn Drawn, sa
 	var first partition
 	for repetition := range p.Repetitions {
 		for _, approach := range p.Approaches {
-			run, fates, err := p.measure(ctx, approach, drawn.files[sample], drawn.scope)
+			run, records, err := p.measure(ctx, approach, drawn.files[sample], drawn.scope)
 			if err != nil {
 				return err
 			}
@@ -154,9 +154,9 @@ func (p Protocol) runSample(ctx context.Context, result *Result, drawn Drawn, sa
 			if run.Undecided > 0 {
 				continue
 			}
-			if first.fates == nil {
-				first = partition{approach.Name, fates}
-			} else if err := first.agrees(partition{approach.Name, fates}, drawn.Samples[sample]); err != nil {
+			if first.records == nil {
+				first = partition{approach.Name, records}
+			} else if err := first.agrees(partition{approach.Name, records}, drawn.Samples[sample]); err != nil {
 				return fmt.Errorf("%s, sample %d: %w", drawn.Name, run.Sample, err)
 			}
 		}
@@ -166,7 +166,7 @@ func (p Protocol) runSample(ctx context.Context, result *Result, drawn Drawn, sa
 
 var errCutoff = errors.New("the run was cut off")
 
-func (p Protocol) measure(ctx context.Context, approach Approach, files []string, scope pool.Scope) (Run, []pool.Fate, error) {
+func (p Protocol) measure(ctx context.Context, approach Approach, files []string, scope pool.Scope) (Run, []pool.Record, error) {
 	runtime.GC() // no run pays for the garbage of another
 	limited, stop := context.WithTimeoutCause(ctx, p.Cutoff, errCutoff)
 	defer stop()
@@ -195,33 +195,33 @@ func (p Protocol) measure(ctx context.Context, approach Approach, files []string
 
 	pairs := len(files) * (len(files) - 1) / 2
 	run := Run{Approach: approach.Name, Seconds: seconds, ACT: seconds / float64(pairs), Checked: pruning.Stats.Checks, Classes: len(pruning.Classes)}
-	for i, fate := range pruning.Fates {
-		if fate.Status == pool.Invalid {
-			return Run{}, nil, fmt.Errorf("%s can no longer be compared: %w", models.Members[i].Name, fate.Reason)
+	for i, record := range pruning.Records {
+		if record.Status == pool.Invalid {
+			return Run{}, nil, fmt.Errorf("%s can no longer be compared: %w", models.Members[i].ID, record.Reason.Err)
 		}
-		if fate.Status == pool.Undecided {
+		if record.Status == pool.Undecided {
 			if run.Undecided++; run.Reason == nil {
-				run.Reason = fate.Reason
+				run.Reason = record.Reason.Err
 			}
 		}
 	}
 	if run.TimedOut = run.Undecided > 0 && limited.Err() != nil; !run.TimedOut {
 		run.Inferred = max(0, pairs-run.Checked)
 	}
-	return run, pruning.Fates, context.Cause(ctx)
+	return run, pruning.Records, context.Cause(ctx)
 }
 
 // A partition is the classes that an approach has found, with nothing undecided.
 type partition struct {
 	approach string
-	fates    []pool.Fate
+	records  []pool.Record
 }
 
 func (p partition) agrees(o partition, names []string) error {
 	for i := range names {
 		for j := range i {
-			merged := p.fates[i].Class == p.fates[j].Class
-			if merged == (o.fates[i].Class == o.fates[j].Class) {
+			merged := p.records[i].Class == p.records[j].Class
+			if merged == (o.records[i].Class == o.records[j].Class) {
 				continue
 			}
 			if !merged {

@@ -36,13 +36,13 @@ func example(name string) *pool.Model {
 }
 
 func station(t *testing.T, name string) *Subject {
-	return NewSubject(name, must(example("ca.xml").Mutate(t.Context(), pool.Scope{}, mutate.Options{})), pool.Scope{})
+	return NewSubject(name, must(example("ca.xml").Mutate(t.Context(), pool.Scope{}, mutate.Options{})))
 }
 
 // written returns a folder with mutants of an example.
 func written(t *testing.T, name string, o mutate.Options) string {
 	dir, model := t.TempDir(), example(name)
-	if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), pool.Work{}); err != nil {
+	if err := model.WriteMutants(t.Context(), pool.Output{Dir: dir}, must(model.Mutants(t.Context(), "", o)), pool.Scope{}, pool.Work{}); err != nil {
 		t.Fatal(err)
 	}
 	return dir
@@ -99,7 +99,7 @@ func TestSamplesDependOnTheSeedAlone(t *testing.T) {
 
 func TestEveryRunReadsItsFiles(t *testing.T) {
 	dir, p := written(t, "ca.xml", mutate.Options{Sample: 6}), small()
-	subject := NewSubject("CA", read(t, dir), pool.Scope{})
+	subject := NewSubject("CA", read(t, dir))
 	p.Work.Progress = func(int, int) { _ = os.Remove(subject.models.Members[0].Path) }
 	r, err := p.Run(t.Context(), []*Subject{subject})
 	if len(r.Runs) != 1 || !errors.Is(err, os.ErrNotExist) {
@@ -168,7 +168,7 @@ func TestBrokenFilesAreNotDrawn(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "broken.xml"), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s := NewSubject("CA", read(t, dir), pool.Scope{})
+	s := NewSubject("CA", read(t, dir))
 	if r := must(small().Run(t.Context(), []*Subject{s})); len(s.Faults) != 1 || slices.Contains(r.Subjects[0].Samples[0], "broken") {
 		t.Errorf("faults %v, samples %v", s.Faults, r.Subjects[0].Samples)
 	}
@@ -214,7 +214,7 @@ func TestWrite(t *testing.T) {
 		r.Runs = append(r.Runs, Run{Subject: name, Approach: "slow", ACT: act}, Run{Subject: name, Approach: "fast", ACT: 1e-3})
 	}
 	for range 2 {
-		if err := r.Write(t.Context(), dir); err != nil {
+		if err := r.Write(t.Context(), pool.Output{Dir: dir}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -235,7 +235,7 @@ func TestWrite(t *testing.T) {
 			t.Errorf("median %d at %s, want %s", i, got, want)
 		}
 	}
-	if CheckOutput(written(t, "ca.xml", mutate.Options{Sample: 1})) == nil {
+	if CheckOutput(t.Context(), pool.Output{Dir: written(t, "ca.xml", mutate.Options{Sample: 1})}) == nil {
 		t.Error("a folder of mutants takes results")
 	}
 }

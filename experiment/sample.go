@@ -34,7 +34,7 @@ func (p Protocol) draw(ctx context.Context, s *Subject, dir string) (Drawn, erro
 		slices.Sort(picks)
 		names, files := make([]string, p.Size), make([]string, p.Size)
 		for k, pick := range picks {
-			names[k] = s.models.Members[s.valid[pick]].Name
+			names[k] = s.models.Members[s.valid[pick]].ID
 			if files[k], err = s.file(s.valid[pick], dir); err != nil || ctx.Err() != nil {
 				return Drawn{}, cmp.Or(err, context.Cause(ctx))
 			}
@@ -58,6 +58,6 @@ func (s *Subject) file(member int, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, m.Name+".xml")
+	path := filepath.Join(dir, m.ID+".xml")
 	return path, os.WriteFile(path, xml, 0o600)
 }

@@ -27,19 +27,20 @@ type Subject struct {
 	valid  []int
 }
 
-// NewSubject makes a subject of a pool, which was made or read in this scope.
-func NewSubject(name string, models *pool.Pool, scope pool.Scope) *Subject {
-	s := &Subject{Name: name, models: models, scope: scope}
-	fates := make([]pool.Fate, len(models.Members))
+// NewSubject makes a subject of a pool.
+func NewSubject(name string, models *pool.Pool) *Subject {
+	s := &Subject{Name: name, models: models, scope: models.Scope}
+	records := make([]pool.Record, len(models.Members))
 	var checker stbe.Checker
 	for i, m := range models.Members {
-		if fates[i].Status = pool.Invalid; m.Err != nil {
+		records[i] = pool.Record{Mutant: m.Mutant, Status: pool.Invalid}
+		if m.Err != nil {
 			s.Faults = append(s.Faults, m.Err)
 		} else if checker.Valid(m.Model) {
-			fates[i].Status, s.valid = pool.Kept, append(s.valid, i)
+			records[i].Status, s.valid = pool.Kept, append(s.valid, i)
 		}
 	}
-	s.Tallies = (&pool.Pruning{Pool: models, Fates: fates}).Tallies()
+	s.Tallies = pool.Tallies(records)
 	return s
 }
 
@@ -61,7 +62,7 @@ func Examples(ctx context.Context, scope pool.Scope) ([]*Subject, error) {
 		if err != nil {
 			return nil, err
 		}
-		subjects = append(subjects, NewSubject(example.Name, models, scope))
+		subjects = append(subjects, NewSubject(example.Name, models))
 	}
 	return subjects, nil
 }
@@ -73,11 +74,11 @@ type ReadOptions struct {
 }
 
 // ReadSubject reads a folder of mutants. The paper's subjects are each one open
-// automaton, so unless the scope names a process, the one that the mutants are
+// automaton, so unless the scope or the folder names a process, the one that the mutants are
 // about runs alone.
 func ReadSubject(ctx context.Context, name, dir string, scope pool.Scope, o ReadOptions) (*Subject, error) {
 	read := func() (*pool.Pool, error) {
-		return pool.Read(ctx, []string{dir}, scope, pool.ReadOptions{Jobs: o.Jobs, Progress: o.Progress})
+		return pool.Read(ctx, []string{dir}, scope, pool.ReadOptions{WholeSystem: o.WholeSystem, Jobs: o.Jobs, Progress: o.Progress})
 	}
 	models, err := read()
 	var chosen string
@@ -90,7 +91,7 @@ func ReadSubject(ctx context.Context, name, dir string, scope pool.Scope, o Read
 	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return nil, err
 	}
-	s := NewSubject(name, models, scope)
+	s := NewSubject(name, models)
 	s.Chosen = chosen
 	return s, nil
 }

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"muppa/internal/format/folder"
@@ -12,19 +13,31 @@ import (
 const resultsKind = "experiment results"
 
 // CheckOutput says, before any work is done, whether a folder can take a result.
-func CheckOutput(dir string) error { return folder.Check(dir, resultsKind, nil) }
+func CheckOutput(ctx context.Context, out pool.Output) error {
+	files := new(Result).files()
+	return target(out).Check(ctx, func(name string) bool {
+		return slices.ContainsFunc(files, func(f folder.File) bool { return f.Name == name })
+	})
+}
+
+func target(out pool.Output) folder.Target {
+	return folder.Target{Dir: out.Dir, Kind: resultsKind, Force: out.Force, Jobs: 1}
+}
 
 // Write writes runs.csv, summary.csv, operators.csv, samples.csv and the box plot
-// act.svg. It replaces what an earlier experiment wrote there, and refuses any
-// other folder that is not empty.
-func (r *Result) Write(ctx context.Context, dir string) error {
-	return folder.Write(ctx, dir, folder.Manifest{Kind: resultsKind, Seed: &r.Seed}, []folder.File{
+// act.svg.
+func (r *Result) Write(ctx context.Context, out pool.Output) error {
+	return target(out).Write(ctx, folder.Manifest{Seed: &r.Seed}, r.files())
+}
+
+func (r *Result) files() []folder.File {
+	return []folder.File{
 		folder.Bytes("runs.csv", text.CSV(r.runRows())),
 		folder.Bytes("summary.csv", text.CSV(r.summaryRows())),
 		folder.Bytes("operators.csv", text.CSV(r.operatorRows())),
 		folder.Bytes("samples.csv", text.CSV(r.sampleRows())),
 		{Name: "act.svg", Append: func([]byte) ([]byte, error) { return plot(r.Summaries()) }},
-	}, folder.Options{})
+	}
 }
 
 // seconds writes a time to the nanosecond.
@@ -61,7 +74,7 @@ func (r *Result) operatorRows() [][]string {
 	rows := [][]string{{"subject", "operator", "mutants", "invalid"}}
 	for _, s := range r.Subjects {
 		for _, t := range s.Tallies {
-			rows = append(rows, []string{s.Name, t.Operator, strconv.Itoa(t.Members), strconv.Itoa(t.Count[pool.Invalid])})
+			rows = append(rows, []string{s.Name, t.Operator, strconv.Itoa(len(t.Members)), strconv.Itoa(t.Count[pool.Invalid])})
 		}
 	}
 	return rows

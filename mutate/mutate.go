@@ -39,7 +39,8 @@ const (
 // default operators, in every template that has a process.
 type Options struct {
 	Operators []string // names of operators and groups
-	Template  string
+	Template  string   // the only template to mutate
+	Templates []string // more of them
 	Sites     Sites
 	TADAction string // the channel that TAD sends on; by default a new broadcast one
 	Sample    int    // if positive, draw this many, spread over the operators
@@ -108,6 +109,14 @@ func Generate(ctx context.Context, model *uppaal.Model, o Options) (*Result, err
 		}
 	}
 	return r, context.Cause(ctx)
+}
+
+// templates returns those that are named. With none, all are mutated.
+func (o Options) templates() []string {
+	if o.Template == "" {
+		return o.Templates
+	}
+	return append([]string{o.Template}, o.Templates...)
 }
 
 func (o Options) check() error {

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"slices"
 	"strings"
 
 	"muppa/uppaal/document"
@@ -74,12 +75,13 @@ func changeChannels(t *target) sites {
 // concerns tells the channels to mutate: where a template is named, a global one
 // must be used in it.
 func (t *target) concerns() func(channel string) bool {
-	if t.index >= 0 || t.options.Template == "" {
+	named := t.options.templates()
+	if t.index >= 0 || len(named) == 0 {
 		return func(string) bool { return true }
 	}
 	used := map[string]bool{}
 	for _, template := range t.model.Document.Templates {
-		for i := 0; template.Name == t.options.Template && i < len(template.Edges); i++ {
+		for i := 0; slices.Contains(named, template.Name) && i < len(template.Edges); i++ {
 			if sync, _ := syntax.ParseSync(template.Edges[i].Sync); sync != nil {
 				used[sync.Channel.Root().Text] = true
 			}

@@ -42,8 +42,11 @@ func newTargets(ctx context.Context, model *uppaal.Model, o Options) ([]*target,
 	for _, t := range templates {
 		names = append(names, t.Name)
 	}
-	if o.Template != "" && !slices.Contains(names[2:], o.Template) {
-		return nil, fmt.Errorf("the model has no template %q%s", o.Template, compile.Suggestion(o.Template, names[2:]))
+	named := o.templates()
+	for _, name := range named {
+		if !slices.Contains(names[2:], name) {
+			return nil, fmt.Errorf("the model has no template %q%s", name, compile.Suggestion(name, names[2:]))
+		}
 	}
 	var targets []*target
 	s, slugs := &subject{ctx: ctx, model: model, options: o, fresh: map[string]string{}}, slugsOf(names)
@@ -51,10 +54,10 @@ func newTargets(ctx context.Context, model *uppaal.Model, o Options) ([]*target,
 		targets = append(targets, &target{Template: &document.Template{}, subject: s, index: index, slug: slugs[i]})
 	}
 	for i, t := range templates {
-		if t.Name == o.Template && model.Instances(i) == 0 {
+		if slices.Contains(named, t.Name) && model.Instances(i) == 0 {
 			return nil, fmt.Errorf("the system line has no process of the template %q, so its mutants would change nothing", t.Name)
 		}
-		if model.Instances(i) > 0 && (o.Template == "" || t.Name == o.Template) {
+		if model.Instances(i) > 0 && (len(named) == 0 || slices.Contains(named, t.Name)) {
 			targets = append(targets, s.target(i, slugs[2+i]))
 		}
 	}

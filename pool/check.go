@@ -21,9 +21,9 @@ type Difference struct {
 }
 
 // Check compares the models in two files, observing the requirements of both.
-func Check(ctx context.Context, a, b string, scope Scope, budget stbe.Budget) (Difference, Comparison, error) {
+func Check(ctx context.Context, a, b string, scope Scope, w Work) (Difference, Comparison, error) {
 	l := &listing{members: []Member{{Path: a}, {Path: b}}}
-	var o ReadOptions
+	o := ReadOptions{Jobs: w.Jobs}
 	// Waking a second processor takes longer than reading a small file.
 	const small = 16 << 10
 	if info, err := os.Stat(a); err == nil && info.Size() < small {
@@ -46,7 +46,7 @@ func Check(ctx context.Context, a, b string, scope Scope, budget stbe.Budget) (D
 	if err := errors.Join(errs...); err != nil {
 		return Difference{}, Comparison{}, err
 	}
-	return compare(ctx, &checker, p.Members[0].Model, p.Members[1].Model, budget), p.Comparison, nil
+	return compare(ctx, &checker, p.Members[0].Model, p.Members[1].Model, w.Budget), p.Comparison, nil
 }
 
 func compare(ctx context.Context, checker *stbe.Checker, a, b ta.Model, budget stbe.Budget) Difference {

@@ -21,6 +21,7 @@ type listing struct {
 	noSibling map[string]bool // files known to have no .q file beside them
 	base      *folder.Base    // from a manifest
 	baseDir   string
+	memories  []memory
 }
 
 func listFiles(paths []string, needBase bool) (*listing, error) {
@@ -57,17 +58,19 @@ func (l *listing) addFolder(dir string, needBase bool) error {
 		if m.Base != nil {
 			l.base, l.baseDir = m.Base, dir
 		}
+		if m.Scope != nil {
+			l.memories = append(l.memories, memory{dir, m.Scope})
+		}
 		for _, mutant := range m.Mutants {
 			name := filepath.Base(mutant.ID) + ".xml"
 			listed[name] = true
-			l.members = append(l.members, Member{
-				Operator: mutant.Operator, Template: mutant.Template, Description: mutant.Description, Path: filepath.Join(dir, name),
-			})
+			l.members = append(l.members, Member{Mutant: mutant, Path: filepath.Join(dir, name)})
 		}
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if present[strings.ToLower(name)] = true; isXML(name) && !listed[name] && folder.IsDocument(dir, entry) {
+		present[strings.ToLower(name)] = true
+		if isXML(name) && !listed[name] && folder.IsDocument(dir, entry) {
 			l.members = append(l.members, Member{Path: filepath.Join(dir, name)})
 		}
 	}
@@ -103,15 +106,16 @@ func (l *listing) name() {
 	uses, operators := map[string]int{}, mutate.Operators()
 	for i := range l.members {
 		m := &l.members[i]
-		if m.Name = filepath.Base(m.Path); isXML(m.Name) {
-			m.Name = m.Name[:len(m.Name)-len(".xml")]
+		m.ID = filepath.Base(m.Path)
+		if isXML(m.ID) {
+			m.ID = m.ID[:len(m.ID)-len(".xml")]
 		}
-		uses[m.Name]++
-		m.Operator = cmp.Or(m.Operator, operatorOf(m.Name, operators))
+		uses[m.ID]++
+		m.Operator = cmp.Or(m.Operator, operatorOf(m.ID, operators))
 	}
 	for i := range l.members {
-		if m := &l.members[i]; uses[m.Name] > 1 {
-			m.Name = m.Path
+		if m := &l.members[i]; uses[m.ID] > 1 {
+			m.ID = m.Path
 		}
 	}
 }
@@ -138,7 +142,7 @@ func (l *listing) loadBase(loader *uppaal.Loader, path string) (*Model, error) {
 	if l.base == nil {
 		return nil, nil
 	}
-	path = filepath.Join(l.baseDir, "manifest.json") + " (" + l.base.Name + ")"
+	path = folder.ManifestPath(l.baseDir) + " (" + l.base.Name + ")"
 	model, err := loader.Parse(path, []byte(l.base.XML))
 	if err != nil {
 		return nil, errors.Join(errors.New("the base that the folder holds does not load"), err)

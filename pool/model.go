@@ -24,7 +24,7 @@ type Model struct {
 }
 
 func (m *Model) requirements(scope Scope) (*requirement.Set, error) {
-	return requirement.Of(m.Model, m.sibling, requirement.Scope(scope))
+	return requirement.Of(m.Model, m.sibling, scope.internal())
 }
 
 // Load reads a model.
@@ -58,15 +58,4 @@ func readSibling(model string) (requirement.File, error) {
 		}
 	}
 	return requirement.File{}, nil
-}
-
-// A Scope says how models are run and what is seen of them. The zero value is
-// the safe default: the whole system, with its global variables and all that its
-// queries mention.
-type Scope struct {
-	Process     string   // run this process alone and open
-	Queries     []string // .q files with more requirements
-	CDL         []string // .cdl files with more requirements
-	Observe     []string // more expressions that bisimilar states must agree on
-	ActionsOnly bool     // compare nothing but delays and actions
 }

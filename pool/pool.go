@@ -2,12 +2,12 @@ package pool
 
 import (
 	"context"
+	"slices"
 
 	"muppa/internal/format/text"
 	"muppa/internal/requirement"
 	"muppa/mutate"
 	"muppa/ta"
-	"muppa/uppaal/document"
 )
 
 // A Pool is a set of models to prune, ready to be compared.
@@ -16,6 +16,7 @@ type Pool struct {
 	BaseModel  ta.Model // the base with its readings
 	Members    []Member
 	Barren     []mutate.Barren // the operators that found no site
+	Scope      Scope           // with what the folders of a pool remember
 	Comparison Comparison
 
 	requirements *requirement.Set
@@ -23,13 +24,9 @@ type Pool struct {
 
 // A Member is a mutant in memory, or a file.
 type Member struct {
-	Name        string // a mutant's id, or a file's name without .xml
-	Operator    string
-	Template    string
-	Description string
+	mutate.Mutant // a file has no Edit or Network, and its ID is its name without .xml
 
-	Path  string        // of a file
-	Edit  document.Edit // of a mutant in memory
+	Path  string // of a file
 	Model ta.Model
 	Err   error // why a file cannot be compared
 }
@@ -42,7 +39,7 @@ func (m *Model) Mutants(ctx context.Context, process string, o mutate.Options) (
 		if err != nil {
 			return nil, err
 		}
-		if o.Template == "" {
+		if o.Template == "" && len(o.Templates) == 0 {
 			o.Template = m.Document.Templates[m.TemplateOf(reading.Process)].Name
 		}
 	}
@@ -61,10 +58,7 @@ func (m *Model) Mutate(ctx context.Context, scope Scope, o mutate.Options) (*Poo
 	}
 	p.Members, p.Barren = make([]Member, len(made.Mutants)), made.Barren
 	for i, mutant := range made.Mutants {
-		p.Members[i] = Member{
-			Name: mutant.ID, Operator: mutant.Operator, Template: mutant.Template, Description: mutant.Description,
-			Edit: mutant.Edit, Model: ta.Model{Network: mutant.Network, Readings: p.BaseModel.Readings},
-		}
+		p.Members[i] = Member{Mutant: mutant, Model: ta.Model{Network: mutant.Network, Readings: p.BaseModel.Readings}}
 	}
 	return p, nil
 }
@@ -72,6 +66,7 @@ func (m *Model) Mutate(ctx context.Context, scope Scope, o mutate.Options) (*Poo
 // Pool returns a pool with m as its base and no members. It fails if m is beyond
 // an exact analysis in this scope.
 func (m *Model) Pool(scope Scope) (*Pool, error) {
+	scope = scope.loaded()
 	r, err := m.requirements(scope)
 	if err != nil {
 		return nil, err
@@ -81,7 +76,21 @@ func (m *Model) Pool(scope Scope) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pool{Base: m, BaseModel: base, Comparison: comparisonOf(c.Describe(base)), requirements: r}, nil
+	return &Pool{Base: m, Scope: scope, BaseModel: base, Comparison: comparisonOf(c.Describe(base)), requirements: r}, nil
+}
+
+// InMemory reports whether the pool is from [Model.Mutate].
+func (p *Pool) InMemory() bool {
+	return p.Base != nil && !slices.ContainsFunc(p.Members, func(m Member) bool { return m.Path != "" })
+}
+
+// Networks returns those of some members.
+func (p *Pool) Networks(members []int) []*ta.Network {
+	networks := make([]*ta.Network, len(members))
+	for k, i := range members {
+		networks[k] = p.Members[i].Model.Network
+	}
+	return networks
 }
 
 // AppendXML appends the file of a member to out.

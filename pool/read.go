@@ -14,7 +14,13 @@ import (
 
 // ReadOptions steer [Read].
 type ReadOptions struct {
-	Base     string // the model that the files are mutants of; a folder from muppa knows it
+	Base string // the model that the files are mutants of; a folder from muppa knows it
+
+	// A folder remembers its scope, which fills the fields that the given one leaves
+	// empty. These two keep a field empty.
+	WholeSystem bool // run no process alone
+	Observing   bool // compare more than delays and actions
+
 	Jobs     int
 	Progress func(done, total int)
 }
@@ -28,7 +34,16 @@ func Read(ctx context.Context, paths []string, scope Scope, o ReadOptions) (*Poo
 		return nil, err
 	}
 	l.dropRepeats()
-	return l.read(ctx, scope, o)
+	scope, err = recall(scope, l.memories, o)
+	if err != nil {
+		return nil, err
+	}
+	p, err := l.read(ctx, scope, o)
+	if err != nil {
+		return nil, err
+	}
+	p.Scope = scope
+	return p, nil
 }
 
 // A reader loads files batch by batch, and keeps of each only how it differs from
@@ -55,7 +70,7 @@ const (
 )
 
 func (l *listing) read(ctx context.Context, scope Scope, o ReadOptions) (*Pool, error) {
-	r := &reader{listing: l, ReadOptions: o, scope: requirement.Scope(scope), requirements: requirement.NewSet(requirement.Scope(scope))}
+	r := &reader{listing: l, ReadOptions: o, scope: scope.internal(), requirements: requirement.NewSet(scope.internal())}
 	base, err := l.loadBase(&r.loader, o.Base)
 	if err != nil {
 		return nil, err

@@ -8,57 +8,44 @@ import (
 	"muppa/mutate"
 )
 
-// A Tally counts the members of one operator by status. A list of tallies ends
-// with that of all members, whose operator is "total".
+// A Tally counts the mutants of one operator by status.
 type Tally struct {
 	Operator string
-	Members  int
+	Members  []int // positions among the records
 	Count    map[Status]int
 }
 
-// Kept is the number of members that pruning has kept, undecided ones included.
-func (t Tally) Kept() int {
-	return t.Count[Kept] + t.Count[Undecided] + t.Count[Killed] + t.Count[Survived]
-}
-
-// Score is killed over kept, and 1 if nothing is kept.
-func (t Tally) Score() float64 {
-	if t.Kept() == 0 {
-		return 1
+// Kept is the number of mutants that pruning has kept, undecided ones included.
+func (t Tally) Kept() (n int) {
+	for status, count := range t.Count {
+		if status.IsKept() {
+			n += count
+		}
 	}
-	return float64(t.Count[Killed]) / float64(t.Kept())
+	return n
 }
 
-// CountMutants counts mutants by operator, before any is dropped.
-func CountMutants(mutants []mutate.Mutant) []Tally {
-	return tally(len(mutants), func(i int) (string, Status) { return mutants[i].Operator, Kept })
+func (t *Tally) add(member int, status Status) {
+	t.Members = append(t.Members, member)
+	t.Count[status]++
 }
 
-// Tallies counts the fates by operator.
-func (p *Pruning) Tallies() []Tally {
-	return tally(len(p.Members), func(i int) (string, Status) { return p.Members[i].Operator, p.Fates[i].Status })
-}
-
-// Tallies counts the outcomes by operator.
-func (s *Score) Tallies() []Tally {
-	return tally(len(s.Members), func(i int) (string, Status) { return s.Members[i].Operator, s.Outcomes[i].Status })
-}
-
-func tally(n int, member func(i int) (operator string, status Status)) []Tally {
+// Tallies counts records by operator. The last tally is that of all records, and its
+// operator is "total".
+func Tallies(records []Record) []Tally {
 	var rows []Tally
-	total := Tally{"total", n, map[Status]int{}}
-	for i := range n {
-		operator, status := member(i)
+	total := Tally{Operator: "total", Count: map[Status]int{}}
+	for i := range records {
+		operator, status := records[i].Operator, records[i].Status
 		if strings.Contains(operator, "+") {
 			operator = "second order"
 		}
 		k := slices.IndexFunc(rows, func(t Tally) bool { return t.Operator == operator })
 		if k < 0 {
-			k, rows = len(rows), append(rows, Tally{operator, 0, map[Status]int{}})
+			k, rows = len(rows), append(rows, Tally{Operator: operator, Count: map[Status]int{}})
 		}
-		rows[k].Members++
-		rows[k].Count[status]++
-		total.Count[status]++
+		rows[k].add(i, status)
+		total.add(i, status)
 	}
 	operators := mutate.Operators()
 	rank := func(t Tally) uint { // unknown operators come last

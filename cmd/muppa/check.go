@@ -1,17 +1,16 @@
 package main
 
 import (
-	"muppa/internal/format/folder"
 	"muppa/pool"
 	"muppa/stbe"
 )
 
 type checkCommand struct {
-	A      string      `arg:"" help:"A UPPAAL model."`
-	B      string      `arg:"" help:"Another."`
-	Scope  scopeFlags  `embed:""`
-	Limits budgetFlags `embed:""`
-	Format jsonFlag    `embed:""`
+	A      string     `arg:"" help:"A UPPAAL model."`
+	B      string     `arg:"" help:"Another."`
+	Scope  scopeFlags `embed:""`
+	Work   workFlags  `embed:""`
+	Format jsonFlag   `embed:""`
 }
 
 func (*checkCommand) Help() string {
@@ -22,30 +21,24 @@ func (*checkCommand) Help() string {
 }
 
 func (c *checkCommand) run(s *session) (status, error) {
-	d, comparison, err := pool.Check(s.ctx, c.A, c.B, c.Scope.scope(), c.Limits.budget())
+	d, comparison, err := pool.Check(s.ctx, c.A, c.B, c.Scope.scope(), c.Work.work(s, "checking"))
 	if err != nil {
 		return badInput, err
 	}
 	s.saySkipped(comparison)
 	result := [...]status{stbe.Bisimilar: done, stbe.Different: answerIsNo, stbe.Undecided: undecided}[d.Verdict]
 	if c.Format.JSON {
-		return result, s.printJSON(struct {
-			Format   int               `json:"format"`
-			Verdict  stbe.Verdict      `json:"verdict"`
-			Witness  *stbe.Explanation `json:"witness"`
-			Reason   string            `json:"reason,omitempty"`
-			States   int               `json:"states"`
-			Compared pool.Comparison   `json:"compared"`
-		}{folder.Format, d.Verdict, d.Witness, reasonText(d.Reason), d.States, comparison})
+		return result, s.write(d.JSON(comparison))
 	}
 	if d.Reason != nil {
-		s.print("%s: %s", d.Verdict, advice(d.Reason))
+		s.print("%s: %s", d.Verdict, pool.Reason{Err: d.Reason})
 	} else {
 		s.print("%s", d.Verdict)
 	}
 	s.printComparison(comparison)
 	if d.Witness != nil {
-		if s.print(""); comparison.Open != "" && !d.Witness.Open {
+		s.print("")
+		if comparison.Open != "" && !d.Witness.Open {
 			s.print("In the whole system,")
 		}
 		s.printWitness("", d.Witness, [2]string{c.A, c.B})

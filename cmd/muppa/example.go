@@ -7,8 +7,9 @@ import (
 )
 
 type exampleCommand struct {
-	Dir    string `arg:"" optional:"" default:"examples" help:"The folder to write to (default: examples). No file in it is replaced."`
-	Output string `short:"o" placeholder:"DIR" help:"The same, as a flag."`
+	Dir     string    `arg:"" optional:"" default:"examples" help:"The folder to write to (default: examples)."`
+	Output  string    `short:"o" placeholder:"DIR" help:"The same, as a flag."`
+	Replace forceFlag `embed:""`
 }
 
 func (*exampleCommand) Help() string {
@@ -22,7 +23,7 @@ Examples:
 
 func (c *exampleCommand) run(s *session) (status, error) {
 	dir := cmp.Or(c.Output, c.Dir)
-	files, err := examples.Write(dir)
+	files, err := examples.Write(dir, c.Replace.Force)
 	for _, path := range files {
 		s.print("%s", path)
 	}

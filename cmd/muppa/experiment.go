@@ -23,6 +23,7 @@ type experimentCommand struct {
 	Seed        uint64           `help:"The seed of the samples." default:"1"`
 	Pool        []string         `help:"A folder of mutants as a subject, in place of the embedded GC, CA and CGC." placeholder:"NAME=DIR" sep:"none"`
 	Output      string           `help:"The folder for the CSV files and the box plot (default: results)." short:"o" default:"results" placeholder:"DIR"`
+	Replace     forceFlag        `embed:""`
 	Cutoff      time.Duration    `help:"Cut off a run that takes longer than this." default:"15m" placeholder:"15m" type:"seconds"`
 	Strategy    []string         `help:"Run only these of sequential, parallel, parallel-ti and split." type:"choice" choices:"sequential,parallel,parallel-ti,split" placeholder:"S"`
 	Checker     []string         `help:"Add the pairwise approaches of another program: tchecker, jar:PATH or cmd:PROGRAM." placeholder:"CHECKER" sep:"none"`
@@ -49,7 +50,7 @@ func (c *experimentCommand) run(s *session) (status, error) {
 	if protocol.Approaches, err = c.approaches(s, protocol.Work); err != nil {
 		return badInput, err
 	}
-	if err := experiment.CheckOutput(c.Output); err != nil {
+	if err := experiment.CheckOutput(s.finishing, c.Replace.output(c.Output)); err != nil {
 		return badInput, err
 	}
 	subjects, err := c.subjects(s)
@@ -61,11 +62,11 @@ func (c *experimentCommand) run(s *session) (status, error) {
 		return badInput, stopped
 	}
 	if c.Format.JSON {
-		err = s.printJSON(experimentJSON(result))
+		err = s.write(folder.JSON(experimentJSON(result)))
 	} else {
 		s.printExperiment(result)
 	}
-	if err = errors.Join(err, result.Write(s.finishing, c.Output)); err == nil && !c.Format.JSON {
+	if err = errors.Join(err, result.Write(s.finishing, c.Replace.output(c.Output))); err == nil && !c.Format.JSON {
 		s.print("\nWrote %s to %s, and the box plot to %s", plural(len(result.Runs), "run"),
 			filepath.Join(c.Output, "runs.csv"), filepath.Join(c.Output, "act.svg"))
 	}
@@ -110,7 +111,7 @@ func (c *experimentCommand) approaches(s *session, w pool.Work) ([]experiment.Ap
 func (c *experimentCommand) subjects(s *session) ([]*experiment.Subject, error) {
 	scope := c.Scope.scope()
 	if c.WholeSystem && scope.Process != "" {
-		return nil, errors.New("--whole-system and --process exclude each other")
+		return nil, errWholeAndProcess
 	}
 	if c.Pool == nil {
 		return experiment.Examples(s.ctx, scope)
@@ -140,7 +141,7 @@ func (s *session) experimentStatus(r *experiment.Result) status {
 	result := done
 	if i := slices.IndexFunc(r.Runs, func(run experiment.Run) bool { return run.Undecided > 0 }); i >= 0 {
 		run := r.Runs[i]
-		s.say("some runs left mutants undecided, first %s on %s: %s", run.Approach, run.Subject, advice(run.Reason))
+		s.say("some runs left mutants undecided, first %s on %s: %s", run.Approach, run.Subject, pool.Reason{Err: run.Reason})
 		result = undecided
 	}
 	for _, subject := range r.Subjects {
@@ -159,13 +160,13 @@ func (s *session) printExperiment(r *experiment.Result) {
 	for _, subject := range r.Subjects {
 		counts, total := make([]string, len(subject.Tallies)-1), subject.Tallies[len(subject.Tallies)-1]
 		for i := range counts {
-			counts[i] = fmt.Sprintf("%s %d", subject.Tallies[i].Operator, subject.Tallies[i].Members)
+			counts[i] = fmt.Sprintf("%s %d", subject.Tallies[i].Operator, len(subject.Tallies[i].Members))
 		}
 		invalid := ""
 		if n := total.Count[pool.Invalid]; n > 0 {
 			invalid = fmt.Sprintf(", of which %d invalid and not drawn", n)
 		}
-		s.print("%s: %s (%s)%s", subject.Name, plural(total.Members, "mutant"), strings.Join(counts, ", "), invalid)
+		s.print("%s: %s (%s)%s", subject.Name, plural(len(total.Members), "mutant"), strings.Join(counts, ", "), invalid)
 		s.printComparison(subject.Comparison)
 		s.print("")
 	}
@@ -201,7 +202,7 @@ func experimentJSON(r *experiment.Result) experimentResult {
 	for _, subject := range r.Subjects {
 		mutants := map[string]int{}
 		for _, t := range subject.Tallies {
-			mutants[t.Operator] = t.Members
+			mutants[t.Operator] = len(t.Members)
 		}
 		out.Subjects = append(out.Subjects, subjectResult{subject.Name, subject.Comparison, mutants, subject.Samples})
 	}

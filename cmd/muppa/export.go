@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +22,7 @@ type exportCommand struct {
 	Input    string      `arg:"" help:"A UPPAAL model, or a .cdl file."`
 	To       string      `help:"For a model, tchecker or dot. For a .cdl file, uppaal or svg." type:"choice" choices:"tchecker,dot,uppaal,svg" required:"" placeholder:"FORMAT"`
 	Output   string      `help:"Write to this file, not to standard output." short:"o" placeholder:"FILE"`
+	Replace  forceFlag   `embed:""`
 	Property string      `help:"The CDL property to write, if the file has several." placeholder:"NAME"`
 	Scope    scopeFlags  `embed:""`
 	Limits   budgetFlags `embed:""`
@@ -53,7 +53,7 @@ func (c *exportCommand) run(s *session) (status, error) {
 		content, err = c.observer(s, (*cdl.Observer).WriteSVG)
 	}
 	if errors.Is(err, stbe.ErrStates) || errors.Is(err, stbe.ErrMemory) {
-		s.say("%s", advice(err))
+		s.say("%s", pool.Reason{Err: err})
 		return undecided, nil
 	} else if err != nil {
 		return badInput, err
@@ -61,7 +61,7 @@ func (c *exportCommand) run(s *session) (status, error) {
 	return done, c.write(s, content)
 }
 
-// checkFlags refuses what the format would ignore, and an output that is an input.
+// checkFlags refuses what the format would ignore.
 func (c *exportCommand) checkFlags() error {
 	scope, ofObserver := c.Scope.scope(), c.To == "uppaal" || c.To == "svg"
 	switch extension := strings.ToLower(filepath.Ext(c.Input)); {
@@ -76,15 +76,21 @@ func (c *exportCommand) checkFlags() error {
 	case c.To != "tchecker" && (scope.ActionsOnly || len(scope.Observe)+len(scope.Queries)+len(scope.CDL) > 0):
 		return errors.New("--actions-only, --observe, --queries and --cdl need --to tchecker")
 	}
-	for _, input := range slices.Concat([]string{c.Input}, pool.SiblingPaths(c.Input), scope.Queries, scope.CDL) {
-		if folder.SameFile(c.Output, input) {
-			return fmt.Errorf("writing to %s would replace the input %s: choose another file", c.Output, input)
-		}
-	}
 	return nil
 }
 
+func (c *exportCommand) target() folder.FileTarget {
+	files := c.Scope.Files
+	return folder.FileTarget{
+		Path: c.Output, Force: c.Replace.Force, Inputs: slices.Concat([]string{c.Input}, pool.SiblingPaths(c.Input), files.Queries, files.CDL),
+	}
+}
+
 func (c *exportCommand) tchecker(s *session) ([]byte, error) {
+	// Unfolding can take long, so a file that cannot be its result is refused first.
+	if err := c.target().Check(len(export.TCheckerHead), func(head []byte) bool { return string(head) == export.TCheckerHead }); err != nil {
+		return nil, err
+	}
 	model, err := pool.Load(c.Input)
 	if err != nil {
 		return nil, err
@@ -152,8 +158,8 @@ func (c *exportCommand) write(s *session, content []byte) error {
 	if c.Output == "" {
 		return s.write(content, nil)
 	}
-	if info, err := os.Lstat(c.Output); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(c.Output, content, 0o666) // a pipe, device or link must stay one
+	if err := c.target().CheckFor(content); err != nil {
+		return err
 	}
 	return folder.WriteFile(c.Output, content)
 }

@@ -19,16 +19,16 @@ type scopeFlags struct {
 	Which       processFlag      `embed:""`
 	Files       requirementFlags `embed:""`
 	Observe     []string         `help:"An expression that equivalent states must also agree on." placeholder:"EXPR" sep:"none"`
-	ActionsOnly bool             `help:"Compare delays and actions only: no variables, nothing from requirements."`
+	ActionsOnly *bool            `help:"Compare delays and actions only: no variables, nothing from requirements."`
 }
 
 func (f scopeFlags) scope() pool.Scope {
-	return pool.Scope{Process: f.Which.Process, Queries: f.Files.Queries, CDL: f.Files.CDL, Observe: f.Observe, ActionsOnly: f.ActionsOnly}
+	return pool.Scope{Process: f.Which.Process, Queries: f.Files.Queries, CDL: f.Files.CDL, Observe: f.Observe, ActionsOnly: f.ActionsOnly != nil && *f.ActionsOnly}
 }
 
 type mutationFlags struct {
 	Operators []string `help:"Operators or groups to apply (default: tmi,tad,smi,cxl,cxs,ccn). 'muppa mutate --help' lists all." placeholder:"OP"`
-	Template  string   `help:"Mutate only this template." placeholder:"T"`
+	Template  []string `help:"Mutate only these templates." placeholder:"T"`
 	Sites     string   `help:"Where the paper's operators apply: all (default), or muppaal for MUPPAAL's sites." type:"choice" choices:"all,muppaal" placeholder:"all"`
 	TADAction string   `help:"The channel that TAD's edges send on (default: a new broadcast channel)." placeholder:"CHAN" name:"tad-action"`
 	Sample    int      `help:"Draw this many mutants, spread over the operators." placeholder:"N" type:"count"`
@@ -38,14 +38,14 @@ type mutationFlags struct {
 
 func (f mutationFlags) options() mutate.Options {
 	return mutate.Options{
-		Operators: f.Operators, Template: f.Template, Sites: mutate.Sites(f.Sites), TADAction: f.TADAction,
+		Operators: f.Operators, Templates: f.Template, Sites: mutate.Sites(f.Sites), TADAction: f.TADAction,
 		Sample: f.Sample, Seed: f.Seed, Order: f.Order,
 	}
 }
 
 // given reports whether a flag asks for particular mutants.
 func (f mutationFlags) given() bool {
-	return f.Operators != nil || f.Template != "" || f.Sites != "" || f.TADAction != "" || f.Sample != 0 || f.Order != 1
+	return f.Operators != nil || f.Template != nil || f.Sites != "" || f.TADAction != "" || f.Sample != 0 || f.Order != 1
 }
 
 type budgetFlags struct {
@@ -70,6 +70,12 @@ type workFlags struct {
 func (f workFlags) work(s *session, stage string) pool.Work {
 	return pool.Work{Jobs: f.Workers.Jobs, Budget: f.Limits.budget(), Progress: s.progress(stage)}
 }
+
+type forceFlag struct {
+	Force bool `help:"Also replace files that muppa did not write, or that were edited since; never an input."`
+}
+
+func (f forceFlag) output(dir string) pool.Output { return pool.Output{Dir: dir, Force: f.Force} }
 
 type jsonFlag struct {
 	JSON bool `help:"Print the result as JSON." name:"json"`

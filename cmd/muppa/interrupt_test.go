@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"runtime"
@@ -39,7 +40,7 @@ func TestEveryCommandSaysWhatItKnowsWhenInterrupted(t *testing.T) {
 		"prune pool":                            "undecided: tmi-P-e3: the run was interrupted",
 		"check counter.xml pool/tmi-P-e3.xml":   "undecided: the run was interrupted",
 		"verify counter.xml":                    "undecided A[] not P.B",
-		"score counter.xml --min-score 1":       "Score: 0.0%",
+		"score counter.xml --min-score 1":       "Score: undecided",
 		"testgen counter.xml -o tests":          "killing 0 of",
 		"export counter.xml --to tchecker":      "interrupted",
 		"experiment --pool P=pool --size 2 -j1": "interrupted",
@@ -47,6 +48,34 @@ func TestEveryCommandSaysWhatItKnowsWhenInterrupted(t *testing.T) {
 		var out strings.Builder
 		if got := run(ctx, strings.Fields(line), &out, &out); got != interrupted || !strings.Contains(out.String(), want) {
 			t.Errorf("muppa %s: want status 130 and %q, got %d and\n%s", line, want, got, &out)
+		}
+	}
+}
+
+func TestAClosedOutputStopsNoFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no SIGPIPE")
+	}
+	t.Chdir(t.TempDir())
+	for _, c := range []struct {
+		line, file string
+		want       status
+	}{
+		{"example .", "gc.xml", done},
+		{"score crossing.xml --sample 9 --report score.html --min-score 1", "score.html", answerIsNo},
+		{"prune crossing.xml --sample 9 --json -o kept --report prune.html", "prune.html", done},
+		{"prune kept -o again", "again/mutants.csv", done},
+		{"experiment --samples 1 --reps 1 --size 2", "results/act.svg", done},
+	} {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		cmd := exec.CommandContext(t.Context(), "muppa", strings.Fields(c.line)...)
+		cmd.Stdout, cmd.Stderr = writer, writer
+		err = errors.Join(reader.Close(), cmd.Run(), writer.Close())
+		if _, missing := os.Stat(c.file); missing != nil || cmd.ProcessState.ExitCode() != int(c.want) {
+			t.Errorf("muppa %s: %v, %v", c.line, err, missing)
 		}
 	}
 }
@@ -75,7 +104,7 @@ func TestCtrlC(t *testing.T) {
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != int(interrupted) {
 		t.Fatalf("it ended with %v", err)
 	}
-	var result pruneResult
+	var result struct{ Undecided []struct{ Name string } }
 	if err := json.Unmarshal(out.Bytes(), &result); err != nil || len(result.Undecided) == 0 {
 		t.Errorf("%v: %s", err, &out)
 	}

@@ -26,7 +26,7 @@ const (
 
 var (
 	errInterrupted = errors.New("the run was interrupted")
-	errTimeout     = errors.New("the time ran out")
+	errTimeout     = errors.New("the time ran out; raise --timeout")
 )
 
 func main() {
@@ -34,6 +34,9 @@ func main() {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	// A closed output must only fail its writes, and not end the run before its files are
+	// written. Ignoring the signal would pass on to the programs that muppa starts.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		<-signals
 		signal.Stop(signals) // a second Ctrl-C kills at once
@@ -55,7 +58,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (result s
 			result = status(code)
 		}
 	}()
-	s := &session{ctx: ctx, finishing: withGrace(ctx), out: bufio.NewWriter(stdout), messages: stderr, warned: map[string]bool{}}
+	s := &session{ctx: ctx, finishing: withGrace(ctx), out: bufio.NewWriter(stdout), messages: stderr, meter: meter{out: stderr}, warned: map[string]bool{}}
 	chosen, flags, err := parse(args, stdout, stderr)
 	if err == nil {
 		if flags.Timeout > 0 {
@@ -65,10 +68,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (result s
 		}
 		result, err = chosen.run(s)
 	}
-	s.clearProgress()
-	if err = errors.Join(err, s.out.Flush()); err != nil {
+	s.meter.clear()
+	if err = errors.Join(err, s.flush()); err != nil {
 		s.say("%v", err)
-		if result = badInput; errors.Is(err, errTimeout) {
+		result = badInput
+		if errors.Is(err, errTimeout) {
 			result = undecided
 		}
 	}

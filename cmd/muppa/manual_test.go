@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 var (
@@ -20,6 +21,7 @@ var (
 // In what they show, a line "..." stands for any lines. A command must exit with
 // status 0 unless "echo $?" follows, and "cat" makes the file if it is missing.
 func TestManual(t *testing.T) {
+	setLogEvery(t, time.Hour) // a slow machine must not add lines of progress
 	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/tests.md", "docs/other-tools.md"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", page))
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"muppa/internal/format/folder"
 	"muppa/mutate"
 	"muppa/pool"
 )
@@ -14,7 +13,8 @@ type mutateCommand struct {
 	Model    string        `arg:"" help:"A UPPAAL model (.xml)."`
 	Output   string        `help:"The folder to write to (default: mutants)." short:"o" default:"mutants" placeholder:"DIR"`
 	List     bool          `help:"List the mutants and write nothing."`
-	Process  string        `help:"Mutate only the template of this process." placeholder:"P"`
+	Replace  forceFlag     `embed:""`
+	Scope    scopeFlags    `embed:""`
 	Mutation mutationFlags `embed:""`
 	Workers  jobsFlag      `embed:""`
 	Format   jsonFlag      `embed:""`
@@ -22,6 +22,7 @@ type mutateCommand struct {
 
 func (*mutateCommand) Help() string {
 	var b strings.Builder
+	b.WriteString("The folder remembers --process, --queries, --cdl, --observe and --actions-only for prune. With --process, only its template is mutated.\n\n")
 	b.WriteString("Operators, with their groups (besides \"all\"):\n\n")
 	for _, op := range mutate.Operators() {
 		fmt.Fprintf(&b, "\t%-7s %-46s %s\n", op.Name, op.Summary, strings.Join(op.Groups, ", "))
@@ -39,22 +40,20 @@ func (c *mutateCommand) run(s *session) (status, error) {
 	if err != nil {
 		return badInput, err
 	}
-	made, err := model.Mutants(s.ctx, c.Process, c.Mutation.options())
+	made, err := model.Mutants(s.ctx, c.Scope.Which.Process, c.Mutation.options())
 	if err != nil {
 		return badInput, err
 	}
 	s.sayBarren(made.Barren)
 	if !c.List {
-		if err := model.WriteMutants(s.ctx, c.Output, made, pool.Work{Jobs: c.Workers.Jobs, Progress: s.progress("writing")}); err != nil {
+		w := pool.Work{Jobs: c.Workers.Jobs, Progress: s.progress("writing")}
+		if err := model.WriteMutants(s.ctx, c.Replace.output(c.Output), made, c.Scope.scope(), w); err != nil {
 			return badInput, err
 		}
 	}
 	switch {
 	case c.Format.JSON:
-		return done, s.printJSON(struct {
-			Format  int             `json:"format"`
-			Mutants []mutate.Mutant `json:"mutants"`
-		}{folder.Format, append([]mutate.Mutant{}, made.Mutants...)})
+		return done, s.write(pool.JSON(pool.RecordsOf(made.Mutants)))
 	case c.List:
 		width := 0
 		for _, m := range made.Mutants {
@@ -65,8 +64,8 @@ func (c *mutateCommand) run(s *session) (status, error) {
 		}
 	default:
 		rows := [][]string{{"operator", "mutants"}}
-		for _, t := range pool.CountMutants(made.Mutants) {
-			rows = append(rows, []string{t.Operator, strconv.Itoa(t.Members)})
+		for _, t := range pool.Tallies(pool.RecordsOf(made.Mutants)) {
+			rows = append(rows, []string{t.Operator, strconv.Itoa(len(t.Members))})
 		}
 		s.table(rows)
 		s.print("Wrote %s to %s", plural(len(made.Mutants), "mutant"), c.Output)

@@ -7,26 +7,29 @@ import (
 	"strconv"
 
 	"muppa/dedup"
-	"muppa/internal/format/folder"
 	"muppa/pool"
 	"muppa/stbe"
 )
 
 type pruneCommand struct {
-	Inputs   []string      `arg:"" help:"One model to mutate in memory, or folders and files to prune." name:"input"`
-	Base     string        `help:"The model that the files are mutants of. A folder from mutate knows it." placeholder:"MODEL"`
-	Output   string        `help:"Write the kept mutants and a CSV with a row for each mutant to this folder." short:"o" placeholder:"DIR"`
-	Strategy string        `help:"How to find the classes: split (default), parallel-ti (default with --checker), parallel or sequential." type:"choice" choices:"split,parallel-ti,parallel,sequential" placeholder:"S"`
-	Checker  checkerFlag   `embed:""`
-	Report   reportFlag    `embed:""`
-	Scope    scopeFlags    `embed:""`
-	Mutation mutationFlags `embed:""`
-	Work     workFlags     `embed:""`
-	Format   jsonFlag      `embed:""`
+	Inputs      []string      `arg:"" help:"One model to mutate in memory, or folders and files to prune." name:"input"`
+	Base        string        `help:"The model that the files are mutants of. A folder from mutate knows it." placeholder:"MODEL"`
+	Output      string        `help:"Write the kept mutants and a CSV with a row for each mutant to this folder." short:"o" placeholder:"DIR"`
+	Strategy    string        `help:"How to find the classes: split (default), parallel-ti (default with --checker), parallel or sequential." type:"choice" choices:"split,parallel-ti,parallel,sequential" placeholder:"S"`
+	Checker     checkerFlag   `embed:""`
+	Report      reportFlag    `embed:""`
+	Replace     forceFlag     `embed:""`
+	Scope       scopeFlags    `embed:""`
+	WholeSystem bool          `help:"Compare the whole system, even if the folder remembers a --process."`
+	Mutation    mutationFlags `embed:""`
+	Work        workFlags     `embed:""`
+	Format      jsonFlag      `embed:""`
 }
 
 func (*pruneCommand) Help() string {
-	return `Examples:
+	return `A folder from mutate or prune -o remembers how its mutants are compared. A flag replaces what it remembers for that flag.
+
+Examples:
 
 	muppa prune model.xml -o kept
 	muppa prune mutants --process Controller
@@ -36,7 +39,10 @@ func (*pruneCommand) Help() string {
 func (c *pruneCommand) run(s *session) (status, error) {
 	models, err := c.models(s)
 	if err == nil && c.Output != "" {
-		err = pool.CheckOutput(c.Output, models.Inputs()...)
+		err = models.CheckOutput(s.finishing, c.Replace.output(c.Output), c.Work.work(s, "reading"))
+	}
+	if err == nil {
+		err = c.Report.check(models, c.Replace.Force)
 	}
 	if err != nil {
 		return badInput, err
@@ -53,31 +59,37 @@ func (c *pruneCommand) run(s *session) (status, error) {
 		return badInput, err
 	}
 	if c.Format.JSON {
-		err = s.printJSON(pruningJSON(pruning))
+		err = s.write(pruning.JSON())
 	} else {
 		s.printPruning(pruning)
 	}
 	if err == nil && c.Output != "" {
 		_ = s.out.Flush() // the results need not wait for the files
-		if err = pruning.Write(s.finishing, c.Output, c.Work.work(s, "writing")); err == nil && !c.Format.JSON {
+		err = pruning.Write(s.finishing, c.Replace.output(c.Output), c.Work.work(s, "writing"))
+		if err == nil && !c.Format.JSON {
 			s.print("\nWrote %s and mutants.csv to %s", plural(len(pruning.Kept()), "kept mutant"), c.Output)
 		}
 	}
-	if err == nil {
-		err = c.Report.write(s, pruning, nil, c.Work)
-	}
+	err = errors.Join(err, c.Report.write(s, pruning, nil, c.Work, c.Replace.Force))
 	return s.pruningStatus(pruning), err
 }
 
+var errWholeAndProcess = errors.New("--whole-system and --process exclude each other")
+
 func (c *pruneCommand) models(s *session) (*pool.Pool, error) {
+	if c.WholeSystem && c.Scope.Which.Process != "" {
+		return nil, errWholeAndProcess
+	}
 	if info, err := os.Stat(c.Inputs[0]); len(c.Inputs) == 1 && c.Base == "" && (err != nil || !info.IsDir()) {
 		return mutatedPool(s, c.Inputs[0], c.Scope, c.Mutation)
 	}
 	if c.Mutation.given() {
 		return nil, errors.New("the flags that choose mutants need one model, not a pool of files")
 	}
-	models, err := pool.Read(s.ctx, c.Inputs, c.Scope.scope(),
-		pool.ReadOptions{Base: c.Base, Jobs: c.Work.Workers.Jobs, Progress: s.progress("reading")})
+	models, err := pool.Read(s.ctx, c.Inputs, c.Scope.scope(), pool.ReadOptions{
+		Base: c.Base, WholeSystem: c.WholeSystem, Observing: c.Scope.ActionsOnly != nil && !*c.Scope.ActionsOnly,
+		Jobs: c.Work.Workers.Jobs, Progress: s.progress("reading"),
+	})
 	if err == nil {
 		s.saySkipped(models.Comparison)
 	}
@@ -109,54 +121,57 @@ func prune(s *session, models *pool.Pool, flags workFlags, o dedup.Options) (*po
 // pruningStatus reports the files that could not be compared and the flags that
 // would decide more.
 func (s *session) pruningStatus(p *pool.Pruning) status {
-	result, faults, tooHard := done, 0, false
-	for i, fate := range p.Fates {
-		if fate.Status == pool.Undecided && result == done {
+	result, faults := done, 0
+	for i, r := range p.Records {
+		if r.Status == pool.Undecided && result == done {
 			result = undecided
 		}
-		tooHard = tooHard || errors.Is(fate.Reason, stbe.ErrStates) || errors.Is(fate.Reason, stbe.ErrMemory)
-		if fate.Status == pool.Invalid && p.Members[i].Err != nil {
-			if result, faults = badInput, faults+1; faults <= maxListed {
-				s.say("%v", fate.Reason)
+		if r.Status == pool.Invalid && p.Members[i].Err != nil {
+			result, faults = badInput, faults+1
+			if faults <= maxListed {
+				s.say("%v", r.Reason.Err)
 			}
 		}
 	}
 	if faults > maxListed {
 		s.say("and %d more files; --json lists all", faults-maxListed)
 	}
-	if tooHard {
+	s.adviseOnMerges(p)
+	return result
+}
+
+func (s *session) adviseOnMerges(p *pool.Pruning) {
+	tooHard := func(r pool.Record) bool {
+		return errors.Is(r.Reason.Err, stbe.ErrStates) || errors.Is(r.Reason.Err, stbe.ErrMemory)
+	}
+	if slices.ContainsFunc(p.Records, tooHard) {
 		s.say("undecided mutants are kept. A larger --max-states may decide them; --process P checks one process alone, which is far cheaper")
 	}
-	return result
 }
 
 func (s *session) printPruning(p *pool.Pruning) {
 	s.printComparison(p.Comparison)
-	for _, kind := range []pool.Status{pool.Invalid, pool.Undecided} {
-		s.listMembers(p.Pool, string(kind), func(i int) error {
-			if p.Fates[i].Status != kind {
-				return nil
-			}
-			return p.Fates[i].Reason
-		})
-	}
+	s.listReasons("invalid", p.Records, pool.Invalid)
+	s.listReasons("undecided", p.Records, pool.Undecided)
 	s.print("%s, %s: %s\n", plural(p.Stats.Models, "model"), plural(p.Stats.Pairs, "pair"), plural(p.Stats.Checks, "check"))
 	rows := [][]string{{"operator", "generated", "equivalent", "duplicate", "invalid", "undecided", "kept"}}
-	for _, t := range p.Tallies() {
-		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(t.Members)},
+	for _, t := range pool.Tallies(p.Records) {
+		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(len(t.Members))},
 			counts(t, pool.Equivalent, pool.Duplicate, pool.Invalid, pool.Undecided), []string{strconv.Itoa(t.Kept())}))
 	}
 	s.table(rows)
 }
 
-// listMembers names the first members that have a reason.
-func (s *session) listMembers(p *pool.Pool, title string, reason func(member int) error) {
+// listReasons names the first mutants that have one of some statuses.
+func (s *session) listReasons(title string, records []pool.Record, statuses ...pool.Status) {
 	n := 0
-	for i, m := range p.Members {
-		if err := reason(i); err != nil {
-			if n++; n <= maxListed {
-				s.print("%s: %s: %s", title, m.Name, advice(err))
-			}
+	for _, r := range records {
+		if !slices.Contains(statuses, r.Status) {
+			continue
+		}
+		n++
+		if n <= maxListed {
+			s.print("%s: %s: %s", title, r.ID, r.Reason)
 		}
 	}
 	if n > maxListed {
@@ -170,47 +185,4 @@ func counts(t pool.Tally, statuses ...pool.Status) []string {
 		cells[i] = strconv.Itoa(t.Count[status])
 	}
 	return cells
-}
-
-type (
-	pruneResult struct {
-		Format    int             `json:"format"`
-		Compared  pool.Comparison `json:"compared"`
-		Classes   []classResult   `json:"classes"`
-		Undecided []memberReason  `json:"undecided"`
-		Invalid   []memberReason  `json:"invalid"`
-		Stats     dedup.Stats     `json:"stats"`
-	}
-	classResult struct {
-		Members    []string `json:"members"`
-		Equivalent bool     `json:"equivalent"`
-	}
-	memberReason struct {
-		Name   string `json:"name"`
-		Reason string `json:"reason"`
-	}
-)
-
-func pruningJSON(p *pool.Pruning) pruneResult {
-	r := pruneResult{folder.Format, p.Comparison, make([]classResult, len(p.Classes)), []memberReason{}, []memberReason{}, p.Stats}
-	for k, class := range p.Classes {
-		r.Classes[k] = classResult{names(p.Pool, class.Members), class.Equivalent}
-	}
-	for i, fate := range p.Fates {
-		switch fate.Status {
-		case pool.Undecided:
-			r.Undecided = append(r.Undecided, memberReason{p.Members[i].Name, advice(fate.Reason)})
-		case pool.Invalid:
-			r.Invalid = append(r.Invalid, memberReason{p.Members[i].Name, advice(fate.Reason)})
-		}
-	}
-	return r
-}
-
-func names(p *pool.Pool, members []int) []string {
-	list := make([]string, len(members))
-	for k, i := range members {
-		list[k] = p.Members[i].Name
-	}
-	return list
 }

@@ -27,13 +27,14 @@ func TestMain(m *testing.M) {
 //	status N ARG...        run muppa, which must exit with status N
 //	json FILE PATH VALUE   the JSON in FILE, or in stdout, has VALUE at PATH
 //	files DIR NAME...      the folder holds exactly these
+//	released DIR           copy the folders that release 0.1.0 wrote to DIR
 //
 // A file NAME.sketch in a script becomes the model NAME.xml.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("..", "..", "testdata", "script"), Setup: setUpScript, RequireExplicitExec: true, RequireUniqueNames: true,
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand, "json": jsonCommand, "files": filesCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand, "json": jsonCommand, "files": filesCommand, "released": releasedCommand},
 	})
 }
 
@@ -118,4 +119,11 @@ func filesCommand(ts *testscript.TestScript, _ bool, args []string) {
 	if got := strings.Join(names, " "); got != strings.Join(args[1:], " ") {
 		ts.Fatalf("%s holds: %s", args[0], got)
 	}
+}
+
+// released is absolute, since other tests change the working directory.
+var released, _ = filepath.Abs(filepath.Join("..", "..", "testdata", "released"))
+
+func releasedCommand(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS(released)))
 }

@@ -3,16 +3,14 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
+	"syscall"
 	"text/tabwriter"
 	"time"
 
-	"golang.org/x/term"
-
-	"muppa/internal/format/folder"
 	"muppa/mutate"
 	"muppa/pool"
 )
@@ -23,34 +21,42 @@ type session struct {
 	finishing context.Context // for writing out what is known: ignores --timeout, and outlasts Ctrl-C a little
 	out       *bufio.Writer   // its Flush reports any failed write
 	messages  io.Writer
-	drawn     bool // a progress line is on the terminal
+	meter     meter
 	warned    map[string]bool
 }
 
 func (s *session) print(format string, args ...any) {
-	s.clearProgress()
+	s.meter.clear()
 	fmt.Fprintf(s.out, format+"\n", args...)
 }
 
 func (s *session) say(format string, args ...any) {
-	s.clearProgress()
+	s.meter.clear()
 	_ = s.out.Flush()
 	fmt.Fprintf(s.messages, "muppa: "+format+"\n", args...)
 }
 
-func (s *session) printJSON(value any) error { return s.write(folder.JSON(value)) }
-
 // write prints what a step has made, unless that step failed.
 func (s *session) write(content []byte, err error) error {
-	if s.clearProgress(); err == nil {
+	s.meter.clear()
+	if err == nil {
 		_, _ = s.out.Write(content) // reported when it is flushed
 	}
 	return err
 }
 
+// flush reports any write of a result that has failed. A reader that has stopped
+// reading, as head does, is no failure.
+func (s *session) flush() error {
+	if err := s.out.Flush(); !errors.Is(err, syscall.EPIPE) {
+		return err
+	}
+	return nil
+}
+
 // table prints rows in columns: the first to the left, the numbers to the right.
 func (s *session) table(rows [][]string) {
-	s.clearProgress()
+	s.meter.clear()
 	width := 0
 	for _, row := range rows {
 		width = max(width, len(row[0]))
@@ -60,30 +66,6 @@ func (s *session) table(rows [][]string) {
 		fmt.Fprintf(w, "%-*s\t  %s\t\n", width, row[0], strings.Join(row[1:], "\t  "))
 	}
 	_ = w.Flush()
-}
-
-// progress returns a function that shows how far a stage is, or nil where no
-// terminal would show it.
-func (s *session) progress(stage string) func(done, total int) {
-	if f, ok := s.messages.(*os.File); !ok || !term.IsTerminal(int(f.Fd())) {
-		return nil
-	}
-	const pause, width = 100 * time.Millisecond, 30
-	next := time.Now().Add(pause)
-	return func(done, total int) {
-		if now := time.Now(); now.After(next) {
-			filled := width * min(done, total) / max(1, total)
-			fmt.Fprintf(s.messages, "\r%-9s [%-*s] %d/%d  ", stage, width, strings.Repeat("#", filled), done, total)
-			next, s.drawn = now.Add(pause), true
-		}
-	}
-}
-
-func (s *session) clearProgress() {
-	if s.drawn {
-		fmt.Fprintf(s.messages, "\r%78s\r", "")
-		s.drawn = false
-	}
 }
 
 // grace is how long a step that is worth finishing may outlast the run.

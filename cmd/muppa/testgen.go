@@ -6,11 +6,14 @@ import (
 
 	"muppa/dedup"
 	"muppa/pool"
+	"muppa/suite"
+	"muppa/testgen"
 )
 
 type testgenCommand struct {
 	Model    string        `arg:"" help:"A UPPAAL model (.xml)."`
 	Output   string        `help:"The folder to write the traces to." short:"o" required:"" placeholder:"DIR"`
+	Replace  forceFlag     `embed:""`
 	Scope    scopeFlags    `embed:""`
 	Mutation mutationFlags `embed:""`
 	Work     workFlags     `embed:""`
@@ -28,10 +31,11 @@ Examples:
 }
 
 func (c *testgenCommand) run(s *session) (status, error) {
-	if err := pool.CheckSuiteOutput(c.Output); err != nil {
-		return badInput, err
-	}
+	out := c.Replace.output(c.Output)
 	models, err := mutatedPool(s, c.Model, c.Scope, c.Mutation)
+	if err == nil {
+		err = suite.CheckOutput(s.finishing, models, out, c.Work.work(s, "reading"))
+	}
 	if err != nil {
 		return badInput, err
 	}
@@ -39,44 +43,41 @@ func (c *testgenCommand) run(s *session) (status, error) {
 	if err != nil {
 		return badInput, err
 	}
-	suite, err := pruning.Suite(s.ctx, c.Work.work(s, "searching"))
+	tests, err := suite.Generate(s.ctx, pruning, c.Work.work(s, "searching"))
 	if err == nil {
-		err = suite.Write(s.finishing, c.Output, c.Work.work(s, "writing"))
+		err = tests.Write(s.finishing, out, c.Work.work(s, "writing"))
 	}
 	if err != nil {
 		return badInput, err
 	}
 	if c.Format.JSON {
-		err = s.write(suite.JSON())
+		err = s.write(tests.JSON())
 	} else {
-		s.printSuite(suite, c.Output)
+		s.printSuite(tests, c.Output)
 	}
 	result := s.pruningStatus(pruning)
-	if slices.ContainsFunc(suite.Misses, func(m pool.Miss) bool { return m.Cause == pool.MissBudget }) {
+	if slices.ContainsFunc(tests.Misses, func(m suite.Miss) bool { return m.Cause == testgen.Budget }) {
 		result = undecided
 	}
 	return result, err
 }
 
-func (s *session) printSuite(suite *pool.Suite, dir string) {
-	s.printComparison(suite.Comparison)
-	reasons := map[int]error{}
-	for _, m := range suite.Misses {
-		reasons[m.Member] = m.Reason
-	}
-	s.listMembers(suite.Pool, "no trace", func(i int) error { return reasons[i] })
+func (s *session) printSuite(tests *suite.Suite, dir string) {
+	s.printComparison(tests.Comparison)
+	outcomes := tests.Outcomes()
+	s.listReasons("no trace", outcomes, pool.Survived, pool.Undecided)
 	rows := [][]string{{"operator", "generated", "kept", "killed", "no trace", "undecided"}}
-	for _, t := range suite.Tallies() {
-		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(t.Members), strconv.Itoa(t.Kept())},
+	for _, t := range pool.Tallies(outcomes) {
+		rows = append(rows, slices.Concat([]string{t.Operator, strconv.Itoa(len(t.Members)), strconv.Itoa(t.Kept())},
 			counts(t, pool.Killed, pool.Survived, pool.Undecided)))
 	}
 	s.print("")
 	s.table(rows)
-	marks := map[pool.Mark]int{}
-	for _, t := range suite.Tests {
+	marks := map[suite.Mark]int{}
+	for _, t := range tests.Tests {
 		marks[t.Mark]++
 	}
-	kept := len(suite.Kept())
+	kept := len(tests.Kept())
 	s.print("\nWrote %s to %s (%d must-allow, %d must-forbid), killing %d of %s",
-		plural(len(suite.Tests), "trace"), dir, marks[pool.MustAllow], marks[pool.MustForbid], kept-len(suite.Misses), plural(kept, "kept mutant"))
+		plural(len(tests.Tests), "trace"), dir, marks[suite.MustAllow], marks[suite.MustForbid], kept-len(tests.Misses), plural(kept, "kept mutant"))
 }

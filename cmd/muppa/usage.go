@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -81,7 +82,7 @@ func parse(args []string, stdout, stderr io.Writer) (command, *globalFlags, erro
 	}
 	parsed, err := parser.Parse(args)
 	if err == nil {
-		err = refuseEmpty(parsed)
+		err = cmp.Or(refuseEmpty(parsed), refuseRepeats(parsed))
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w (see %s --help)", err, strings.Join(topic, " "))
@@ -120,6 +121,22 @@ func refuseEmpty(parsed *kong.Context) error {
 		if list, _ := value.Target.Interface().([]string); value.Target.Len() == 0 || slices.Contains(list, "") {
 			return fmt.Errorf("%s%s is empty", prefix, value.Name)
 		}
+	}
+	return nil
+}
+
+// refuseRepeats refuses a second value for a flag that takes one, which would silently
+// replace the first.
+func refuseRepeats(parsed *kong.Context) error {
+	seen := map[*kong.Flag]bool{}
+	for _, part := range parsed.Path {
+		if part.Flag == nil || part.Flag.IsSlice() {
+			continue
+		}
+		if seen[part.Flag] {
+			return fmt.Errorf("--%s is given twice, and may be given only once", part.Flag.Name)
+		}
+		seen[part.Flag] = true
 	}
 	return nil
 }

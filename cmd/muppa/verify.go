@@ -1,15 +1,17 @@
 package main
 
 import (
-	"muppa/internal/format/folder"
+	"errors"
+
 	"muppa/pool"
+	"muppa/verify"
 )
 
 type verifyCommand struct {
 	Model  string           `arg:"" help:"A UPPAAL model (.xml)."`
 	Files  requirementFlags `embed:""`
 	Which  processFlag      `embed:""`
-	Limits budgetFlags      `embed:""`
+	Work   workFlags        `embed:""`
 	Format jsonFlag         `embed:""`
 }
 
@@ -27,70 +29,65 @@ func (c *verifyCommand) run(s *session) (status, error) {
 	if err != nil {
 		return badInput, err
 	}
-	v, err := model.Verify(s.ctx, scopeFlags{Which: c.Which, Files: c.Files}.scope(), c.Limits.budget())
+	v, err := model.Verify(s.ctx, scopeFlags{Which: c.Which, Files: c.Files}.scope(), c.Work.work(s, "verifying"))
 	if err != nil {
 		return badInput, err
 	}
-	if s.warn(v.Warnings); len(v.Answers) == 0 {
-		s.say("%s has no queries: give requirements with --queries or --cdl", c.Model)
-	}
-	result := done
-	for _, a := range v.Answers {
-		if a.Verdict == pool.Violated || a.Verdict == pool.Aborts {
-			result = answerIsNo
-		} else if a.Verdict == pool.VerdictUndecided && result == done {
-			result = undecided
-		}
-	}
+	s.warn(v.Warnings)
 	if c.Format.JSON {
-		return result, s.printJSON(struct {
-			Format    int             `json:"format"`
-			Results   []answerResult  `json:"results"`
-			TimeLocks []pool.TimeLock `json:"time_locks"`
-			States    int             `json:"states"`
-		}{folder.Format, answersJSON(v), append([]pool.TimeLock{}, v.TimeLocks...), v.States})
+		err = s.write(v.JSON())
+	} else {
+		s.printVerification(v)
 	}
-	var shown *pool.Run
+	s.warn(v.Unfinished())
+	switch {
+	case !v.Checked():
+		return badInput, errors.Join(err, errors.New(c.Model+" has no requirement to check: give some with --queries or --cdl"))
+	case v.Abort != nil || v.Has(verify.Violated) || v.Has(verify.Error):
+		return answerIsNo, err
+	case v.Has(verify.Undecided):
+		return undecided, err
+	default:
+		return done, err
+	}
+}
+
+func (s *session) printVerification(v *pool.Verification) {
+	var shown *verify.Run
 	for _, a := range v.Answers {
-		if s.print("%-10s%s", a.Verdict, a.Requirement); a.Reason != nil {
-			s.print("%10s%s", "", advice(a.Reason))
-		} else if a.Verdict != pool.Holds && a.Run != nil && a.Run != shown {
+		s.print("%-10s%s", a.Verdict, a.Requirement)
+		switch {
+		case a.Reason.Err != nil:
+			s.print("%10s%s", "", a.Reason)
+		case a.Verdict == verify.Error && v.Abort != nil: // the abort is shown once, below
+		case a.Verdict != verify.Holds && a.Run != nil && a.Run != shown:
 			shown = a.Run
 			s.printRun(a.Run)
 		}
 	}
+	if v.Abort != nil {
+		s.print("\nabort     %s can reach a fault that stops UPPAAL:", subject(*v.Abort))
+		s.printRun(v.Abort.Run)
+	}
 	s.printTimeLocks(v.TimeLocks)
-	return result, nil
 }
 
-func (s *session) printRun(run *pool.Run) {
+func (s *session) printRun(run *verify.Run) {
 	const indent = "            "
 	s.printSteps(indent, run.Steps)
 	s.print("%s(%s)", indent, run.End)
 }
 
-func (s *session) printTimeLocks(locks []pool.TimeLock) {
+func subject(f pool.Fault) string {
+	if f.Open {
+		return "the process, alone and open,"
+	}
+	return "the whole system"
+}
+
+func (s *session) printTimeLocks(locks []pool.Fault) {
 	for _, lock := range locks {
-		who := "the whole system"
-		if lock.Open {
-			who = "the process, alone and open,"
-		}
-		s.print("\ntime-lock %s can stop time, and then meets every deadline for nothing:", who)
+		s.print("\ntime-lock %s can stop time, and then meets every deadline for nothing:", subject(lock))
 		s.printRun(lock.Run)
 	}
-}
-
-type answerResult struct {
-	Requirement string       `json:"requirement"`
-	Verdict     pool.Verdict `json:"verdict"`
-	Run         *pool.Run    `json:"run,omitempty"`
-	Reason      string       `json:"reason,omitempty"`
-}
-
-func answersJSON(v *pool.Verification) []answerResult {
-	results := make([]answerResult, len(v.Answers))
-	for i, a := range v.Answers {
-		results[i] = answerResult{a.Requirement, a.Verdict, a.Run, reasonText(a.Reason)}
-	}
-	return results
 }

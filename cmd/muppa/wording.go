@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -87,28 +86,6 @@ func abridged(lines []string) []string {
 		return append(lines[:maxListed:maxListed], fmt.Sprintf("and %d more", more))
 	}
 	return lines
-}
-
-// advice returns a reason for being undecided, with the flag that would help.
-func advice(reason error) string {
-	switch text := pool.Summary(reason); {
-	case errors.Is(reason, stbe.ErrStates):
-		return text + "; raise --max-states"
-	case errors.Is(reason, stbe.ErrMemory):
-		return text + "; raise --max-memory or lower --jobs"
-	case errors.Is(reason, errTimeout):
-		return text + "; raise --timeout"
-	default:
-		return text
-	}
-}
-
-// reasonText is advice for a reason that may be nil.
-func reasonText(reason error) string {
-	if reason == nil {
-		return ""
-	}
-	return advice(reason)
 }
 
 func plural(n int, noun string) string {

@@ -1,8 +1,6 @@
 package examples
 
 import (
-	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -10,8 +8,8 @@ import (
 )
 
 // Write writes the examples to a folder and returns their paths. People edit
-// examples, so it writes nothing if one is there with other content.
-func Write(dir string) ([]string, error) {
+// examples, so it writes nothing if one is there with other content, unless it is forced.
+func Write(dir string, force bool) ([]string, error) {
 	entries, err := FS.ReadDir(".")
 	if err != nil {
 		return nil, err
@@ -22,8 +20,8 @@ func Write(dir string) ([]string, error) {
 		if contents[i], err = FS.ReadFile(entry.Name()); err != nil {
 			return nil, err
 		}
-		if old, err := os.ReadFile(paths[i]); err == nil && !bytes.Equal(old, contents[i]) {
-			return nil, fmt.Errorf("%s is there already, with other content: choose another folder", paths[i])
+		if err := (folder.FileTarget{Path: paths[i], Force: force}).CheckFor(contents[i]); err != nil {
+			return nil, err
 		}
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {

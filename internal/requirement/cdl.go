@@ -8,7 +8,6 @@ import (
 	"unique"
 
 	"muppa/internal/format/cdl"
-	"muppa/internal/format/text"
 	"muppa/ta"
 	"muppa/ta/expr"
 	"muppa/uppaal/compile"
@@ -84,7 +83,7 @@ type binder struct {
 }
 
 func (r *Set) addCDL(path string) error {
-	content, err := text.Read(path)
+	content, err := r.scope.read(path)
 	if err != nil {
 		return err
 	}

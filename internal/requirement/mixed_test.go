@@ -8,6 +8,7 @@ import (
 	"muppa/internal/testing/oracle"
 	"muppa/internal/testing/oracle/rig"
 	"muppa/pool"
+	"muppa/verify"
 )
 
 type truth int
@@ -91,15 +92,15 @@ func TestAMixedConditionIsReadFromLeftToRight(t *testing.T) {
 		}
 		met[fmt.Sprint("same: ", same)]++
 
-		query, want := "E<> "+c.text, pool.Violated
+		query, want := "E<> "+c.text, verify.Violated
 		switch faults, holds := slices.Contains(inA, fault), slices.Contains(inA, yes); {
 		case faults && holds:
 			met["faults at some clock values only"]++
 			continue
 		case faults:
-			want = pool.Aborts
+			want = verify.Error
 		case holds:
-			want = pool.Holds
+			want = verify.Holds
 		}
 		if !slices.Contains(inA, fault) && c.value(float64(limit)+3, n) == fault {
 			met["a fault is not read"]++

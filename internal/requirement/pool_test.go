@@ -12,6 +12,7 @@ import (
 	"muppa/internal/testing/oracle"
 	"muppa/internal/testing/oracle/rig"
 	"muppa/pool"
+	"muppa/verify"
 )
 
 // A variant is a model in which a sender broadcasts once to N processes. All variants
@@ -89,9 +90,9 @@ func randomCDL(g *oracle.Generator) string {
 func partition(t *testing.T, paths []string, scope pool.Scope, strategy dedup.Strategy) (classes [][]string) {
 	t.Helper()
 	p := must(must(pool.Read(t.Context(), paths, scope, pool.ReadOptions{})).Prune(t.Context(), dedup.Options{Strategy: strategy}))
-	for i, fate := range p.Fates {
+	for i, fate := range p.Records {
 		if fate.Status != pool.Kept && fate.Status != pool.Duplicate {
-			t.Errorf("%s is %s: %v", p.Members[i].Name, fate.Status, fate.Reason)
+			t.Errorf("%s is %s: %v", p.Members[i].ID, fate.Status, fate.Reason)
 		}
 	}
 	for _, class := range p.Classes {
@@ -114,18 +115,18 @@ func TestNoClassHoldsTwoAnswersWhereDeclarationsDiffer(t *testing.T) {
 			scope.CDL = []string{write(t, dir, "p.cdl", randomCDL(g))}
 		}
 		var paths []string
-		variants, answers := map[string]variant{}, map[string]map[string]pool.Verdict{}
+		variants, answers := map[string]variant{}, map[string]map[string]verify.Verdict{}
 		center := plain().changed(g)
 		for i := range 7 {
 			v := center.changed(g).changed(g)
 			path := write(t, dir, fmt.Sprint(i, ".xml"), v.xml(query))
 			paths, variants[path], answers[path] = append(paths, path), v, must(verdicts(t, path, scope))
-			maps.DeleteFunc(answers[path], func(_ string, v pool.Verdict) bool { return v == pool.RequirementSkipped })
+			maps.DeleteFunc(answers[path], func(_ string, v verify.Verdict) bool { return v == verify.Skipped })
 		}
 		classes := partition(t, paths, scope, dedup.Split)
-		inPool := map[pool.Verdict]bool{}
+		inPool := map[verify.Verdict]bool{}
 		for _, class := range classes {
-			inClass := map[string]pool.Verdict{}
+			inClass := map[string]verify.Verdict{}
 			for _, path := range class {
 				for name, verdict := range answers[path] {
 					if other, seen := inClass[name]; seen && other != verdict {

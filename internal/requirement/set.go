@@ -24,6 +24,14 @@ type Scope struct {
 	CDL         []string
 	Observe     []string
 	ActionsOnly bool
+	Texts       map[string]string // by path, those of the files that need not be read
+}
+
+func (s Scope) read(path string) (string, error) {
+	if content, known := s.Texts[path]; known {
+		return content, nil
+	}
+	return text.Read(path)
 }
 
 // A requirement is a query, a CDL property or a CDL assertion.
@@ -150,7 +158,7 @@ func (r *Set) addObserved(text string) error {
 }
 
 func (r *Set) addFile(path string) error {
-	content, err := text.Read(path)
+	content, err := r.scope.read(path)
 	if err != nil {
 		return err
 	}

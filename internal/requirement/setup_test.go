@@ -10,6 +10,7 @@ import (
 	"muppa/internal/testing/oracle"
 	"muppa/pool"
 	"muppa/stbe"
+	"muppa/verify"
 )
 
 // must is for steps that only prepare a test.
@@ -46,17 +47,17 @@ func withQueries(xml string, queries ...string) string {
 }
 
 // verdicts returns the verdict on each requirement of a file, by its name.
-func verdicts(t *testing.T, path string, scope pool.Scope) (map[string]pool.Verdict, error) {
+func verdicts(t *testing.T, path string, scope pool.Scope) (map[string]verify.Verdict, error) {
 	t.Helper()
 	model, err := pool.Load(path)
 	if err != nil {
 		return nil, err
 	}
-	v, err := model.Verify(t.Context(), scope, stbe.Budget{})
+	v, err := model.Verify(t.Context(), scope, pool.Work{})
 	if err != nil {
 		return nil, err
 	}
-	byName := map[string]pool.Verdict{}
+	byName := map[string]verify.Verdict{}
 	for _, a := range v.Answers {
 		byName[a.Requirement] = a.Verdict
 	}
@@ -66,8 +67,8 @@ func verdicts(t *testing.T, path string, scope pool.Scope) (map[string]pool.Verd
 // bisimilar compares two files, and fails unless both orders give the same verdict.
 func bisimilar(t *testing.T, a, b string, scope pool.Scope) bool {
 	t.Helper()
-	forth, _, err := pool.Check(t.Context(), a, b, scope, stbe.Budget{})
-	back, _, errBack := pool.Check(t.Context(), b, a, scope, stbe.Budget{})
+	forth, _, err := pool.Check(t.Context(), a, b, scope, pool.Work{})
+	back, _, errBack := pool.Check(t.Context(), b, a, scope, pool.Work{})
 	if err != nil || errBack != nil || forth.Verdict != back.Verdict || forth.Verdict == stbe.Undecided {
 		t.Fatalf("one order gives %+v, %v, and the other %+v, %v", forth, err, back, errBack)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"muppa/internal/testing/oracle/rig"
 	"muppa/pool"
-	"muppa/stbe"
+	"muppa/verify"
 )
 
 func lamp() string { return rig.Sketch("int control, strategy;", "Lamp", "Lamp\nOff -> On") }
@@ -38,7 +38,7 @@ func TestTextThatHidesAQueryIsAnError(t *testing.T) {
 		write(t, dir, "lamp.q", c.text)
 		_, err = verdicts(t, model, pool.Scope{})
 		requireError("beside the model", "lamp.q:"+c.place, err)
-		_, _, err = pool.Check(t.Context(), other, model, pool.Scope{}, stbe.Budget{})
+		_, _, err = pool.Check(t.Context(), other, model, pool.Scope{}, pool.Work{})
 		requireError("beside the second model", "lamp.q:"+c.place, err)
 
 		if !strings.Contains(c.text, "\x00") { // XML cannot hold it
@@ -64,17 +64,17 @@ func TestMarkupThatHidesAQueryIsAnError(t *testing.T) {
 }
 
 func TestTextThatHidesNoQueryIsRead(t *testing.T) {
-	for text, want := range map[string]pool.Verdict{
-		"/* see src/*.c */ A[] Lamp.Off":          pool.Violated,
-		"/* once:\nA[] true\n*/ A[] Lamp.Off":     pool.Violated,
-		"// /* \"\nA[] Lamp.Off":                  pool.Violated,
-		"// note&#13;A[] Lamp.Off":                pool.Violated,
-		"A[] true <!-- note --> and\nLamp.Off":    pool.Violated,
-		"control == 0 --&gt; Lamp.On":             pool.Violated,
-		"A[] exists (control : int[0,1]) control": pool.Holds,
-		"strategy S = control:\nA[] Lamp.Off":     pool.RequirementSkipped,
-		"A[] (Lamp.On imply A[] Lamp.On)":         pool.RequirementSkipped,
-		"A[] Lamp.Gone":                           pool.RequirementSkipped,
+	for text, want := range map[string]verify.Verdict{
+		"/* see src/*.c */ A[] Lamp.Off":          verify.Violated,
+		"/* once:\nA[] true\n*/ A[] Lamp.Off":     verify.Violated,
+		"// /* \"\nA[] Lamp.Off":                  verify.Violated,
+		"// note&#13;A[] Lamp.Off":                verify.Violated,
+		"A[] true <!-- note --> and\nLamp.Off":    verify.Violated,
+		"control == 0 --&gt; Lamp.On":             verify.Violated,
+		"A[] exists (control : int[0,1]) control": verify.Holds,
+		"strategy S = control:\nA[] Lamp.Off":     verify.Skipped,
+		"A[] (Lamp.On imply A[] Lamp.On)":         verify.Skipped,
+		"A[] Lamp.Gone":                           verify.Skipped,
 	} {
 		xml := strings.Replace(lamp(), "</nta>", "<queries><query><formula>"+text+"</formula></query><query><formula>A[] true</formula></query></queries></nta>", 1)
 		got, err := verdicts(t, write(t, t.TempDir(), "lamp.xml", xml), pool.Scope{})

@@ -31,6 +31,7 @@ type Document struct {
 	Templates     []*Template
 	Charts        []string // the names of live sequence charts
 	Queries       []string // an empty one is a heading
+	MeantToFail   []string // the queries whose expect element has the outcome failure
 
 	source  []byte
 	outline func() (*element, error)

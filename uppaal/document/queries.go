@@ -16,6 +16,9 @@ func (d *Document) readQueries(list *etree.Element) error {
 	}
 	for query := range list.SelectElementsSeq("query") {
 		d.Queries = append(d.Queries, childText(query, "formula"))
+		if expect := query.SelectElement("expect"); expect != nil && expect.SelectAttrValue("outcome", "") == "failure" {
+			d.MeantToFail = append(d.MeantToFail, childText(query, "formula"))
+		}
 		formulas := query.SelectElements("formula")
 		switch {
 		case len(formulas) > 1 || query.SelectElement("query") != nil:

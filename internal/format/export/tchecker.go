@@ -82,7 +82,7 @@ func (p *process) text(observations []ta.Observation) []byte {
 		e.guard.markClocks(compared)
 		events[e.event] = true
 	}
-	out := []byte("# Written by muppa. Compare it only with files that observe the same:\n#   delays and actions\n")
+	out := []byte(TCheckerHead)
 	for _, o := range observations {
 		out = fmt.Appendf(out, "#   %s\n", text.OneLine(o.Name))
 	}
@@ -161,3 +161,6 @@ func escape(name string) string {
 	}
 	return string(out)
 }
+
+// TCheckerHead is how every file from [TChecker] starts.
+const TCheckerHead = "# Written by muppa. Compare it only with files that observe the same:\n#   delays and actions\n"

@@ -115,7 +115,7 @@ func eachPair(t *testing.T, models int, decide func(a, b []byte) stbe.Verdict) {
 			}
 			got, want := decide(base, must(file, err)), stbe.Check(t.Context(), models.BaseModel, m.Model, stbe.Budget{}).Verdict
 			if seen[got]++; got != want && got != stbe.Undecided {
-				t.Fatalf("seed %d, %s: the models are %s, the files %s\n%s\n%s", seed, m.Name, want, got, base, file)
+				t.Fatalf("seed %d, %s: the models are %s, the files %s\n%s\n%s", seed, m.ID, want, got, base, file)
 			}
 		}
 	}

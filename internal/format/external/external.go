@@ -18,6 +18,7 @@ import (
 
 	"muppa/dedup"
 	"muppa/internal/format/export"
+	"muppa/mutate"
 	"muppa/pool"
 	"muppa/stbe"
 )
@@ -122,13 +123,13 @@ func (c *Checker) Attach(models *pool.Pool, budget stbe.Budget) (checker dedup.C
 
 // write returns the file that the program gets for a member, or for the base.
 func (c *Checker) write(ctx context.Context, dir string, models *pool.Pool, member int, budget stbe.Budget) (string, error) {
-	m := pool.Member{Name: "base", Model: models.BaseModel}
+	m := pool.Member{Mutant: mutate.Mutant{ID: "base"}, Model: models.BaseModel}
 	if member != dedup.Base {
 		m = models.Members[member]
 	}
 	var content []byte
 	var err error
-	name := m.Name + ".xml"
+	name := m.ID + ".xml"
 	switch {
 	case c.tchecker:
 		name = strconv.Itoa(member-dedup.Base) + ".tck"
@@ -143,7 +144,7 @@ func (c *Checker) write(ctx context.Context, dir string, models *pool.Pool, memb
 		err = os.WriteFile(path, content, 0o600)
 	}
 	if err != nil {
-		return "", fmt.Errorf("writing %s for %s: %w", m.Name, c.Name, err)
+		return "", fmt.Errorf("writing %s for %s: %w", m.ID, c.Name, err)
 	}
 	return path, nil
 }

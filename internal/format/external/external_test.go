@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 	files, status := os.Args[len(os.Args)-2:], 0
 	switch behaviour {
 	case "honest":
-		d, _, _ := pool.Check(context.Background(), files[0], files[1], pool.Scope{ActionsOnly: true}, stbe.Budget{})
+		d, _, _ := pool.Check(context.Background(), files[0], files[1], pool.Scope{ActionsOnly: true}, pool.Work{})
 		fmt.Printf("%s\n%s%t\r\nbye", strings.Repeat("noise ", 50_000), result, d.Verdict == stbe.Bisimilar)
 	case "flaky":
 		if len(calls(log)) < tries {
@@ -148,8 +148,8 @@ func agrees(t *testing.T, c *Checker, models *pool.Pool) {
 		t.Fatal(err)
 	}
 	got := must(models.Prune(t.Context(), dedup.Options{Strategy: dedup.ParallelTI, Checker: checker}))
-	if want := must(models.Prune(t.Context(), dedup.Options{})); !reflect.DeepEqual(got.Fates, want.Fates) {
-		t.Errorf("got %v, want %v", got.Fates, want.Fates)
+	if want := must(models.Prune(t.Context(), dedup.Options{})); !reflect.DeepEqual(got.Records, want.Records) {
+		t.Errorf("got %v, want %v", got.Records, want.Records)
 	}
 	if release(); len(must(os.ReadDir(temporary))) > 0 {
 		t.Error("files are left behind")

@@ -1,13 +1,13 @@
 // Package folder writes output folders that are safe to write again.
 //
-// A folder's manifest lists the files that muppa put there, and only those are
-// ever replaced or removed. While a run writes, it holds a lock and the manifest
+// A folder's manifest lists the files that muppa put there, with their checksums.
+// Unless a run is forced, only those are replaced or removed, and only if they have
+// not been edited. While a run writes, it holds a lock and the manifest
 // is marked incomplete, so what a killed run leaves is never taken for a result,
 // and the next run cleans it up.
 package folder
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,133 +42,83 @@ func Bytes(name string, content []byte) File {
 	return File{name, func(buffer []byte) ([]byte, error) { return append(buffer, content...), nil }}
 }
 
-// Options steer [Write].
-type Options struct {
-	Inputs   []string // files that must not be replaced
+// A Target is a folder to write to.
+type Target struct {
+	Dir    string
+	Kind   string   // what it holds, such as "mutants"
+	Force  bool     // replace edited files, and those that muppa did not write, but never an input
+	Inputs []string // files that must not be replaced
+
+	// Unedited judges the files of a manifest that has no checksums, and the function
+	// that it returns is called from many goroutines. If it is nil, all are unedited.
+	Unedited func(ctx context.Context, dir string, m *Manifest) func(name string, content []byte) bool
+
 	Jobs     int
 	Progress func(done, total int)
 }
 
-// Write replaces the files of an earlier run by these. The manifest needs its Kind.
-func Write(ctx context.Context, dir string, m Manifest, files []File, o Options) error {
-	if err := Check(dir, m.Kind, o.Inputs); err != nil {
+// Write replaces the files of an earlier run by these. It calls each Append twice: the
+// manifest holds every checksum before the first file is there, so that even after a
+// kill the next run can tell what has been edited.
+func (t Target) Write(ctx context.Context, m Manifest, files []File) error {
+	m.Format, m.Tool, m.Kind, m.Files = Format, tool, t.Kind, make([]string, len(files))
+	written := make(map[string]bool, len(files))
+	for i, f := range files {
+		m.Files[i], written[strings.ToLower(f.Name)] = f.Name, true
+	}
+	sums := make([]uint32, len(files))
+	err := parallel.Each(ctx, t.Jobs, len(files), nil, func(buffer *[]byte, i int) (err error) {
+		*buffer, err = files[i].Append((*buffer)[:0])
+		sums[i] = checksum(*buffer)
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	m.Checksums = byName(m.Files, sums)
+	if info, err := os.Stat(t.Dir); err == nil && !info.IsDir() {
+		return errNoFolder(t.Dir)
+	}
+	if err := os.MkdirAll(t.Dir, 0o777); err != nil {
 		return err
 	}
-	unlock, err := lock(dir)
+	unlock, err := lock(t.Dir)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	old, others, err := survey(dir, m.Kind, o.Inputs)
+	old, oldSums, err := t.admit(ctx, func(name string) bool { return written[name] })
 	if err != nil {
 		return err
-	}
-	m.Format, m.Tool, m.Files = Format, tool, make([]string, len(files))
-	for i, f := range files {
-		if m.Files[i] = f.Name; others[strings.ToLower(f.Name)] {
-			return fmt.Errorf("%s is in the way, and muppa did not write it", filepath.Join(dir, f.Name))
-		}
 	}
 	// What a failed run has left may fill the disk, and so must go before anything is written.
-	if previous, _ := Read(dir); previous != nil && previous.Incomplete {
-		if err := removeAll(ctx, dir, old, o.Jobs); err != nil {
+	if len(old.own) > 0 && !old.manifest.Incomplete {
+		if err := t.markIncomplete(old.own, oldSums); err != nil {
 			return err
 		}
-		old = nil
 	}
-	during := Manifest{Format: Format, Tool: tool, Kind: m.Kind, Incomplete: true, Files: slices.Concat(old, m.Files)}
-	if err := during.write(dir); err != nil {
-		return err
-	}
-	err = removeAll(ctx, dir, old, o.Jobs)
+	err = removeAll(ctx, t.Dir, slices.Concat(old.own, old.scraps), t.Jobs)
 	if err == nil {
-		err = writeAll(ctx, dir, files, o)
+		err = t.markIncomplete(m.Files, m.Checksums)
 	}
 	if err == nil {
-		err = m.write(dir)
+		err = t.writeAll(ctx, files)
+	}
+	if err == nil {
+		err = m.write(t.Dir)
 	}
 	if err != nil {
-		return fmt.Errorf("%w; %s is incomplete until the command is run again", err, dir)
+		return fmt.Errorf("%w; %s is incomplete until the command is run again", err, t.Dir)
 	}
 	return nil
 }
 
-// Check says early whether [Write] would refuse a folder.
-func Check(dir, kind string, inputs []string) error {
-	_, _, err := survey(dir, kind, inputs)
-	return err
+func (t Target) markIncomplete(files []string, checksums map[string]uint32) error {
+	m := Manifest{Format: Format, Tool: tool, Kind: t.Kind, Incomplete: true, Files: files, Checksums: checksums}
+	return m.write(t.Dir)
 }
 
-// survey returns the files in dir that an earlier run wrote, and the others in
-// lower case.
-func survey(dir, kind string, inputs []string) (own []string, others map[string]bool, err error) {
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, nil, fmt.Errorf("%s is a file, not a folder", dir)
-	}
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, nil
-	} else if err != nil {
-		return nil, nil, err
-	}
-	m, err := Read(dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	listed, others := map[string]bool{}, map[string]bool{}
-	if m != nil {
-		for _, name := range m.Files {
-			listed[name] = true
-		}
-	}
-	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case name == lockName, name == manifestName && m != nil, name == ".DS_Store":
-		case listed[name] || strings.HasPrefix(name, ownPrefix):
-			own = append(own, name)
-		default:
-			others[strings.ToLower(name)] = true
-		}
-	}
-	switch {
-	case m == nil && len(others) > 0:
-		return nil, nil, fmt.Errorf("%s is not empty, and muppa did not write it: choose another folder", dir)
-	case m != nil && m.Kind != kind:
-		return nil, nil, fmt.Errorf("%s holds %s, not %s: choose another folder", dir, m.Kind, kind)
-	}
-	return own, others, checkInputs(dir, listed, inputs)
-}
-
-func checkInputs(dir string, listed map[string]bool, inputs []string) error {
-	for _, input := range inputs {
-		input, _ = filepath.EvalSymlinks(input)
-		if name := filepath.Base(input); listed[name] && SameFile(input, filepath.Join(dir, name)) {
-			return fmt.Errorf("writing to %s would replace the input %s: choose another folder", dir, name)
-		}
-	}
-	return nil
-}
-
-// IsDocument reports whether an entry of a folder may be a user's file. What is
-// hidden is not, nor is a folder or a pipe, which would block its reader. A broken
-// link is, so that it gets reported.
-func IsDocument(dir string, entry fs.DirEntry) bool {
-	if hidden := strings.HasPrefix(entry.Name(), "."); hidden || entry.Type().IsRegular() {
-		return !hidden
-	}
-	target, err := os.Stat(filepath.Join(dir, entry.Name()))
-	return err != nil || target.Mode().IsRegular()
-}
-
-// SameFile reports whether two paths lead to one file.
-func SameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
+func errNoFolder(path string) error { return fmt.Errorf("%s is a file, not a folder", path) }
 
 func lock(dir string) (unlock func(), err error) {
 	path := filepath.Join(dir, lockName)
@@ -202,37 +152,19 @@ func removeAll(ctx context.Context, dir string, names []string, jobs int) error 
 	})
 }
 
-func writeAll(ctx context.Context, dir string, files []File, o Options) error {
+func (t Target) writeAll(ctx context.Context, files []File) error {
 	type writer struct {
 		buffer    []byte
 		temporary string
 	}
 	var writers atomic.Int32
-	return parallel.Each(ctx, o.Jobs, len(files), o.Progress, func(w *writer, i int) (err error) {
+	return parallel.Each(ctx, t.Jobs, len(files), t.Progress, func(w *writer, i int) (err error) {
 		if w.temporary == "" {
-			w.temporary = filepath.Join(dir, ownPrefix+strconv.Itoa(int(writers.Add(1))))
+			w.temporary = filepath.Join(t.Dir, ownPrefix+strconv.Itoa(int(writers.Add(1))))
 		}
 		if w.buffer, err = files[i].Append(w.buffer[:0]); err != nil {
 			return err
 		}
-		return replace(filepath.Join(dir, files[i].Name), w.temporary, w.buffer)
+		return replace(filepath.Join(t.Dir, files[i].Name), w.temporary, w.buffer)
 	})
-}
-
-// replace makes a file appear whole or not at all.
-func replace(path, temporary string, content []byte) error {
-	err := os.WriteFile(temporary, content, 0o666)
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary)
-		return fmt.Errorf("writing %s: %w", path, cmp.Or(errors.Unwrap(err), err)) // not the temporary name
-	}
-	return nil
-}
-
-// WriteFile writes one file, whole or not at all.
-func WriteFile(path string, content []byte) error {
-	return replace(path, filepath.Join(filepath.Dir(path), ownPrefix+"file"+strconv.Itoa(os.Getpid())), content)
 }

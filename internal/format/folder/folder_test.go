@@ -10,7 +10,20 @@ import (
 )
 
 func write(ctx context.Context, dir string, files ...File) error {
-	return Write(ctx, dir, Manifest{Kind: "mutants"}, files, Options{Jobs: 1})
+	return Target{Dir: dir, Kind: "mutants", Jobs: 1}.Write(ctx, Manifest{}, files)
+}
+
+// whenWritten returns an empty file that calls act as it is written, and not when its
+// checksum is taken.
+func whenWritten(name string, act func() error) File {
+	calls := 0
+	return File{name, func(buffer []byte) ([]byte, error) {
+		calls++
+		if calls%2 == 0 {
+			return buffer, act()
+		}
+		return buffer, nil
+	}}
 }
 
 func requireFolder(t *testing.T, dir, want string, incomplete bool) {
@@ -33,7 +46,7 @@ func TestAFailedRunIsMarkedAndTheNextRecovers(t *testing.T) {
 	if err := write(t.Context(), dir, Bytes("old", nil)); err != nil {
 		t.Fatal(err)
 	}
-	failing := File{"b", func([]byte) ([]byte, error) { return nil, errFull }}
+	failing := whenWritten("b", func() error { return errFull })
 	if err := write(t.Context(), dir, Bytes("a", nil), failing); !errors.Is(err, errFull) {
 		t.Errorf("got %v", err)
 	}
@@ -53,7 +66,7 @@ func TestAFailedRunIsMarkedAndTheNextRecovers(t *testing.T) {
 
 func TestLeftoversGoBeforeTheNextManifest(t *testing.T) {
 	dir := t.TempDir()
-	failing := File{"b", func([]byte) ([]byte, error) { return nil, errors.New("the disk is full") }}
+	failing := whenWritten("b", func() error { return errors.New("the disk is full") })
 	if write(t.Context(), dir, Bytes("a", nil), failing) == nil || write(t.Context(), dir, failing) == nil {
 		t.Fatal("a failed run has no error")
 	}
@@ -62,13 +75,27 @@ func TestLeftoversGoBeforeTheNextManifest(t *testing.T) {
 	}
 }
 
+func TestAnEditAfterAFailedRunIsKept(t *testing.T) {
+	dir := t.TempDir()
+	if write(t.Context(), dir, Bytes("a", []byte("made")), whenWritten("b", func() error { return errors.New("the disk is full") })) == nil {
+		t.Fatal("a failed run has no error")
+	}
+	if err := os.WriteFile(filepath.Join(dir, "a"), []byte("mine"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if err := write(t.Context(), dir, Bytes("c", nil)); err == nil || !strings.Contains(err.Error(), filepath.Join(dir, "a")+" has been edited") {
+		t.Errorf("got %v", err)
+	}
+	requireFolder(t, dir, "a manifest.json", true)
+}
+
 func TestASecondWriterIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	var second error
-	if err := write(t.Context(), dir, File{"first", func(buffer []byte) ([]byte, error) {
+	if err := write(t.Context(), dir, whenWritten("first", func() error {
 		second = write(t.Context(), dir, Bytes("second", nil))
-		return buffer, nil
-	}}); err != nil {
+		return nil
+	})); err != nil {
 		t.Fatal(err)
 	}
 	if second == nil || !strings.Contains(second.Error(), "another run") {

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"muppa/mutate"
 )
 
 // Format is the version of the manifest, and of every JSON result.
@@ -16,22 +18,31 @@ const Format = 1
 
 // A Manifest describes a folder.
 type Manifest struct {
-	Format     int      `json:"format"`
-	Tool       string   `json:"tool"`
-	Kind       string   `json:"kind"` // what the folder holds, such as "mutants"
-	Incomplete bool     `json:"incomplete,omitempty"`
-	Seed       *uint64  `json:"seed,omitempty"` // of a sample
-	Mutants    []Mutant `json:"mutants,omitzero"`
-	Files      []string `json:"files"`
-	Base       *Base    `json:"base,omitempty"`
+	Format     int               `json:"format"`
+	Tool       string            `json:"tool"`
+	Kind       string            `json:"kind"` // what the folder holds, such as "mutants"
+	Incomplete bool              `json:"incomplete,omitempty"`
+	Seed       *uint64           `json:"seed,omitempty"`   // of a sample
+	Mutants    []mutate.Mutant   `json:"mutants,omitzero"` // each is the file ID.xml
+	Files      []string          `json:"files"`
+	Checksums  map[string]uint32 `json:"crc32,omitzero"`  // by file; release 0.1.0 wrote none
+	Scope      *Scope            `json:"scope,omitempty"` // nor this
+	Base       *Base             `json:"base,omitempty"`
 }
 
-// A Mutant is the file ID.xml.
-type Mutant struct {
-	ID          string `json:"id"`
-	Operator    string `json:"operator"`
-	Template    string `json:"template"`
-	Description string `json:"description"`
+// A Scope says how the mutants are to be compared.
+type Scope struct {
+	Process     string   `json:"process,omitempty"`
+	ActionsOnly bool     `json:"actions_only,omitempty"`
+	Observe     []string `json:"observe,omitempty"`
+	Queries     []Text   `json:"queries,omitempty"`
+	CDL         []Text   `json:"cdl,omitempty"`
+}
+
+// A Text is a copy of a file, so that the folder can be moved.
+type Text struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
 }
 
 // Base is a copy of what the mutants were made from, so that the folder can be
@@ -42,9 +53,12 @@ type Base struct {
 	Queries string `json:"queries,omitempty"` // the sibling .q file
 }
 
+// ManifestPath returns where a folder's manifest is.
+func ManifestPath(dir string) string { return filepath.Join(dir, manifestName) }
+
 // Read returns the manifest of a folder, nil if muppa has not written one there.
 func Read(dir string) (*Manifest, error) {
-	path := filepath.Join(dir, manifestName)
+	path := ManifestPath(dir)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -73,7 +87,7 @@ func (m *Manifest) write(dir string) error {
 	if err != nil {
 		return err
 	}
-	return WriteFile(filepath.Join(dir, manifestName), data)
+	return replace(ManifestPath(dir), filepath.Join(dir, ownPrefix+"manifest"), data)
 }
 
 // JSON returns a value as muppa writes all results: indented, and with guards such as

@@ -17,6 +17,7 @@ import (
 	"muppa/internal/testing/families"
 	"muppa/mutate"
 	"muppa/pool"
+	"muppa/score"
 )
 
 // expectations are what a script in testdata is told of the results.
@@ -74,19 +75,33 @@ func TestBrowsingAScore(t *testing.T) {
 	t.Parallel()
 	const first = "cxs-Gate-e2-1"
 	pruning := pruneModel(t, crossing, pool.Scope{CDL: []string{"../../examples/crossing.cdl"}}, mutate.Options{Template: "Gate"})
-	score := must(pruning.Score(t.Context(), pool.ScoreOptions{}))
-	want := expectations{Members: len(score.Members)}
-	want.Killers = score.Outcomes[slices.IndexFunc(score.Members, func(m pool.Member) bool { return m.Name == first })].KilledBy
-	for _, l := range score.Base.Document.Templates[1].Locations {
+	scored := must(score.Of(t.Context(), pruning, score.Options{Matrix: true}))
+	want := expectations{Members: len(scored.Mutants)}
+	want.Killers = scored.Mutants[slices.IndexFunc(scored.Mutants, func(r pool.Record) bool { return r.ID == first })].KilledBy
+	for _, l := range pruning.Base.Document.Templates[1].Locations {
 		want.Gate = append(want.Gate, point{l.Position.X, l.Position.Y})
 	}
-	for _, k := range score.Killers {
+	for _, k := range append(scored.Requirements, scored.Aborts) {
 		want.Kills = append(want.Kills, len(k.Kills))
 	}
-	for _, i := range score.With(pool.Survived) {
-		want.Survivors = append(want.Survivors, score.Members[i].Name)
+	want.Survivors = pool.IDs(scored.Mutants, scored.With(pool.Survived))
+	browse(t, must(HTML(t.Context(), pruning, scored, Options{})), first, "score.js", want)
+}
+
+func TestBrowsingAnOpenScore(t *testing.T) {
+	t.Parallel()
+	pruning := pruneModel(t, crossing, pool.Scope{}, mutate.Options{Template: "Gate", Operators: []string{"cxs"}})
+	scored := must(score.Of(t.Context(), pruning, score.Options{Matrix: true}))
+	both := []string{"first", "second"}
+	scored.Requirements = []score.Killer{{Name: "first", Kills: []int{0, 1}, AtLeast: true}, {Name: "second", AtLeast: true}, {Name: "idle"}}
+	scored.Aborts.Kills, scored.Aborts.AtLeast, scored.Range = []int{2}, true, score.Range{Min: 0.75, Max: 1, Known: true}
+	for i, r := range []pool.Record{
+		{Status: pool.Killed}, {Status: pool.Killed, Unchecked: both[1:]}, {Status: pool.Killed, Aborts: true}, {Status: pool.Undecided, Unchecked: both},
+	} {
+		r.Mutant, r.Class = scored.Mutants[i].Mutant, i
+		scored.Mutants[i] = r
 	}
-	browse(t, must(HTML(t.Context(), pruning, score, Options{})), first, "score.js", want)
+	browse(t, must(HTML(t.Context(), pruning, scored, Options{})), "", "open.js", expectations{Killers: pool.IDs(scored.Mutants, []int{1, 2})})
 }
 
 func TestMarkupStaysText(t *testing.T) {
@@ -107,5 +122,5 @@ func TestThousandsOfMutants(t *testing.T) {
 	if t.Logf("%d mutants take %d bytes", n, len(page)); n < 2000 || len(page)/n*7000 > 10e6 {
 		t.Error("want thousands of mutants, at a size at which 7,000 fit in 10 MB")
 	}
-	browse(t, page, "", "large.js", expectations{Members: n, Last: pruning.Members[n-1].Name})
+	browse(t, page, "", "large.js", expectations{Members: n, Last: pruning.Members[n-1].ID})
 }

@@ -54,7 +54,7 @@ func (p *page) addEdits(ctx context.Context, pruning *pool.Pruning, o Options) e
 // readMember returns the model in a member's file, or nil if there is none or the
 // run ended before it got there.
 func readMember(p *pool.Pruning, i int) (*model, *document.Document) {
-	if p.Members[i].Err != nil && p.Fates[i].Status == pool.Undecided {
+	if p.Members[i].Err != nil && p.Records[i].Status == pool.Undecided {
 		return nil, nil
 	}
 	xml, err := p.AppendXML(nil, i)
@@ -82,7 +82,7 @@ func (p *page) chooseReference(pruning *pool.Pruning) *model {
 	for i := 0; i < len(pruning.Members); i++ {
 		if m, d := readMember(pruning, i); m != nil {
 			if m.placeLabels(d); samples == nil {
-				p.Reference = reference{Kind: "member", Name: pruning.Members[i].Name}
+				p.Reference = reference{Kind: "member", Name: pruning.Members[i].ID}
 			}
 			samples = append(samples, m)
 			i += len(pruning.Members) / consensusSize

@@ -1,12 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 
 	"muppa/dedup"
 	"muppa/pool"
+	"muppa/score"
 )
 
 // A page is the data that the scripts show.
@@ -15,15 +15,17 @@ type page struct {
 	Stats    dedup.Stats     `json:"stats"`
 	Stopped  string          `json:"stopped,omitempty"` // why the run ended early
 	Scored   bool            `json:"scored"`
+	Headline string          `json:"headline,omitempty"` // of a score
 	Tallies  []tally         `json:"tallies"`
 	Killers  []killer        `json:"killers,omitempty"`
 	TimeLock bool            `json:"timeLock,omitempty"` // the base can stop time
 	Members  []member        `json:"members"`
 
-	Reference reference    `json:"reference"`
-	Automata  []*automaton `json:"automata"`
-	Lines     table[line]  `json:"lines"`
-	Steps     table[step]  `json:"steps"`
+	Reference reference     `json:"reference"`
+	Automata  []*automaton  `json:"automata"`
+	Lines     table[line]   `json:"lines"`
+	Steps     table[step]   `json:"steps"`
+	Unchecked table[string] `json:"unchecked"` // names of requirements
 }
 
 type tally struct {
@@ -31,13 +33,15 @@ type tally struct {
 	Members  int                 `json:"members"`
 	Kept     int                 `json:"kept"`
 	Count    map[pool.Status]int `json:"count"`
+	Score    string              `json:"score,omitempty"`
 }
 
-// A killer is a requirement or a trace.
+// A killer is a requirement, a trace, or the row of aborts.
 type killer struct {
-	Name   string `json:"name"`
-	OnBase string `json:"onBase,omitempty"`
-	Gaps   []int  `json:"gaps,omitempty"` // from each member that it kills to the next, starting at 0
+	Name    string `json:"name"`
+	OnBase  string `json:"onBase,omitempty"`
+	Gaps    []int  `json:"gaps,omitempty"` // from each member that it kills to the next, starting at 0
+	AtLeast bool   `json:"atLeast,omitempty"`
 }
 
 type member struct {
@@ -48,6 +52,10 @@ type member struct {
 	Reason      string      `json:"reason,omitempty"`
 	Class       int         `json:"class"` // or -1
 	TimeLock    bool        `json:"timeLock,omitempty"`
+	Aborts      bool        `json:"aborts,omitempty"`
+	Loose       bool        `json:"loose,omitempty"`     // pruning has left it undecided
+	Unchecked   []int       `json:"unchecked,omitempty"` // positions in page.Unchecked
+	Untraced    bool        `json:"untraced,omitempty"`  // some trace is undecided on it
 
 	Unread bool    `json:"unread,omitempty"` // there is nothing to draw
 	Deltas []delta `json:"deltas,omitempty"`
@@ -57,46 +65,51 @@ type member struct {
 	NoWitness string   `json:"noWitness,omitempty"` // why the search for one failed
 }
 
-func newPage(pruning *pool.Pruning, score *pool.Score, o Options) *page {
-	p := &page{Compared: pruning.Comparison, Stats: pruning.Stats, Members: make([]member, len(pruning.Members))}
-	for i, m := range pruning.Members {
-		fate := pruning.Fates[i]
-		p.Members[i] = member{
-			Name: m.Name, Operator: m.Operator, Description: clip(m.Description), Status: fate.Status, Reason: o.reason(fate.Reason), Class: fate.Class,
+func newPage(pruning *pool.Pruning, scored *score.Result) *page {
+	p := &page{Compared: pruning.Comparison, Stats: pruning.Stats}
+	records := pruning.Records
+	if scored != nil {
+		records = scored.Mutants
+		p.addScore(scored)
+	} else {
+		for _, t := range pool.Tallies(records) {
+			p.Tallies = append(p.Tallies, tallyOf(t, ""))
 		}
 	}
-	tallies := pruning.Tallies()
-	if score != nil {
-		tallies = score.Tallies()
-		p.addScore(score, o)
-	}
-	for _, t := range tallies {
-		p.Tallies = append(p.Tallies, tally{t.Operator, t.Members, t.Kept(), t.Count})
+	p.Members = make([]member, len(records))
+	for i, r := range records {
+		p.Members[i] = member{
+			Name: r.ID, Operator: r.Operator, Description: clip(r.Description), Status: r.Status, Reason: reasonText(r.Reason.Err), Class: r.Class,
+			TimeLock: r.TimeLock, Aborts: r.Aborts, Loose: r.MergeUndecided, Untraced: r.TracesUnchecked,
+		}
+		for _, name := range r.Unchecked {
+			p.Members[i].Unchecked = append(p.Members[i].Unchecked, p.Unchecked.add(name))
+		}
 	}
 	return p
 }
 
-func (p *page) addScore(score *pool.Score, o Options) {
-	p.Scored, p.TimeLock = true, len(score.Baseline.TimeLocks) > 0
-	p.Compared.Warnings = slices.Concat(score.Baseline.Warnings, score.Warnings) // the first include the comparison's
-	for i, outcome := range score.Outcomes {
-		m := &p.Members[i]
-		m.Status, m.Reason, m.TimeLock = outcome.Status, o.reason(outcome.Reason), outcome.TimeLock
+func tallyOf(t pool.Tally, score string) tally {
+	return tally{t.Operator, len(t.Members), t.Kept(), t.Count, score}
+}
+
+func (p *page) addScore(r *score.Result) {
+	value, counts := r.Summary()
+	p.Scored, p.Headline, p.TimeLock = true, "Score "+value+": "+counts, len(r.Base.TimeLocks) > 0
+	p.Compared.Warnings = slices.Concat(r.Base.Warnings, r.Warnings) // the first include the comparison's
+	for _, row := range r.Rows() {
+		p.Tallies = append(p.Tallies, tallyOf(row.Tally, row.Range.String()))
 	}
-	onBase := map[string]string{}
-	for _, a := range score.Baseline.Answers {
-		onBase[a.Requirement] = a.Verdict.String()
+	killers := r.Requirements
+	if len(killers) > 0 {
+		killers = append(slices.Clip(killers), r.Aborts)
 	}
-	for _, k := range score.Killers {
+	for _, k := range slices.Concat(killers, r.Traces) {
 		gaps := slices.Clone(k.Kills)
 		for i := 1; i < len(gaps); i++ {
 			gaps[i] -= k.Kills[i-1]
 		}
-		if k.Trace == nil {
-			p.Killers = append(p.Killers, killer{k.Name, onBase[k.Name], gaps})
-		} else {
-			p.Killers = append(p.Killers, killer{k.Name, cmp.Or(string(k.Trace.Mark), string(pool.Undecided)), gaps})
-		}
+		p.Killers = append(p.Killers, killer{k.Name, k.OnBase, gaps, k.AtLeast})
 	}
 }
 

@@ -8,12 +8,14 @@
 package report
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"strings"
 
 	"muppa/pool"
+	"muppa/score"
 )
 
 var (
@@ -41,28 +43,27 @@ var (
 
 // Options steer [HTML].
 type Options struct {
-	pool.Work                    // for finding witnesses and reading files
-	Advice    func(error) string // words why something is undecided or invalid; by default [pool.Summary]
-	Hurry     <-chan struct{}    // once it is closed, the members that are left get no drawing
+	pool.Work                 // for finding witnesses and reading files
+	Hurry     <-chan struct{} // once it is closed, the members that are left get no drawing
 }
 
-func (o Options) reason(err error) string {
-	switch {
-	case err == nil:
-		return ""
-	case o.Advice == nil:
-		return clip(pool.Summary(err))
-	default:
-		return clip(o.Advice(err))
-	}
+func reasonText(err error) string { return clip(pool.Reason{Err: err}.String()) }
+
+// HeadSize is how much of a file [IsPage] needs.
+const HeadSize = 1024
+
+// IsPage reports whether a file that starts with these bytes is a report, of this or an
+// earlier release.
+func IsPage(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("<!DOCTYPE html>")) && bytes.Contains(head, []byte("<title>muppa report</title>"))
 }
 
 // HTML returns the page for a pruning, and for its score unless that is nil. If the
 // context ends, the page lacks the witnesses that were not found by then.
-func HTML(ctx context.Context, pruning *pool.Pruning, score *pool.Score, o Options) ([]byte, error) {
-	p := newPage(pruning, score, o)
-	p.addWitnesses(ctx, pruning, score, o)
-	p.Stopped = o.reason(context.Cause(ctx))
+func HTML(ctx context.Context, pruning *pool.Pruning, scored *score.Result, o Options) ([]byte, error) {
+	p := newPage(pruning, scored)
+	p.addWitnesses(ctx, pruning, scored, o)
+	p.Stopped = reasonText(context.Cause(ctx))
 	if err := p.addEdits(ctx, pruning, o); err != nil {
 		return nil, err
 	}

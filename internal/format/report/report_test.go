@@ -53,7 +53,7 @@ func pruneFiles(t *testing.T, paths ...string) *pool.Pruning {
 func writeMutants(t *testing.T, path string, o mutate.Options) string {
 	t.Helper()
 	dir, model := t.TempDir(), must(pool.Load(path))
-	if err := model.WriteMutants(t.Context(), dir, must(model.Mutants(t.Context(), "", o)), pool.Work{}); err != nil {
+	if err := model.WriteMutants(t.Context(), pool.Output{Dir: dir}, must(model.Mutants(t.Context(), "", o)), pool.Scope{}, pool.Work{}); err != nil {
 		t.Fatal(err)
 	}
 	return dir

@@ -5,6 +5,7 @@ import (
 
 	"muppa/dbm"
 	"muppa/pool"
+	"muppa/score"
 	"muppa/stbe"
 	"muppa/ta"
 )
@@ -33,25 +34,25 @@ const (
 
 // addWitnesses says how each kept member differs from the base. Its duplicates differ
 // in the same way, and an undecided one has used up its budget already.
-func (p *page) addWitnesses(ctx context.Context, pruning *pool.Pruning, score *pool.Score, o Options) {
+func (p *page) addWitnesses(ctx context.Context, pruning *pool.Pruning, scored *score.Result, o Options) {
 	var wanted []int
-	for i, fate := range pruning.Fates {
-		if score != nil && score.Outcomes[i].Status == pool.Survived {
-			p.addDifference(i, score.Outcomes[i].Difference, o)
-		} else if fate.Status == pool.Kept && pruning.Base != nil {
+	for i := range pruning.Records {
+		if scored != nil && scored.Mutants[i].Status == pool.Survived {
+			p.addWitness(i, scored.Mutants[i].Witness, scored.Mutants[i].NoWitness.Err)
+		} else if pruning.Records[i].Status == pool.Kept && pruning.Base != nil {
 			wanted = append(wanted, i)
 		}
 	}
 	for k, d := range pruning.Differences(ctx, wanted, o.Work) {
-		p.addDifference(wanted[k], d, o)
+		p.addWitness(wanted[k], d.Witness, d.Reason)
 	}
 }
 
-func (p *page) addDifference(member int, d pool.Difference, o Options) {
-	if m := &p.Members[member]; d.Witness != nil {
-		m.Witness = p.witnessOf(d.Witness)
+func (p *page) addWitness(member int, e *stbe.Explanation, whyNone error) {
+	if m := &p.Members[member]; e != nil {
+		m.Witness = p.witnessOf(e)
 	} else {
-		m.NoWitness = o.reason(d.Reason)
+		m.NoWitness = reasonText(whyNone)
 	}
 }
 

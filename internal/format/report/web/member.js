@@ -11,19 +11,28 @@ function memberView(member) {
   const element = html("article", { class: "member" },
     html("div", { class: "title" }, html("h1", {}, member.name), badge(member.status), html("p", {}, member.description)),
     figure?.element ?? faint(`There is nothing to draw: ${member.status === "invalid" ? "this file was not read as a model" : "the run ended first"}.`),
-    html("aside", {}, fateSection(member), !member.unread && editSection(edited, lines), witnessSection(member), classSection(member)));
+    html("aside", {}, fateSection(member), uncheckedSection(member), !member.unread && editSection(edited, lines), witnessSection(member), classSection(member)));
   return { element, figure };
 }
 
 const memberLink = member => html("a", { href: linkTo(member) }, member.name);
 
+const abortNote = member => note(member.aborts && "It can abort.");
+const looseNote = member => note(member.loose && "Pruning left it undecided, so it may yet be dropped.");
+
+function uncheckedSection({ unchecked = [], untraced }) {
+  const items = [...unchecked.map(i => html("code", {}, data.unchecked[i])), ...untraced ? ["some traces"] : []];
+  return items.length > 0 && section("Unchecked", longList(items, item => html("li", {}, item)));
+}
+
 function fateSection(member) {
   const kept = member.peers[0];
   switch (member.status) {
     case "killed":
-      return section("Killed by", longList(member.killers, killer => html("li", {}, killerLink(killer))));
+      return section("Killed by", longList(member.killers, killer => html("li", {}, killerLink(killer))), abortNote(member), looseNote(member));
     case "survived":
-      return section("Survived", html("p", {}, "Nothing kills it."), note(member.timeLock && "It can stop time, which the base cannot."));
+      return section("Survived", html("p", {}, "Nothing kills it."),
+        note(member.timeLock && "It can stop time, which the base cannot."), abortNote(member), looseNote(member));
     case "duplicate":
       return section("Dropped", html("p", {}, "It is bisimilar to ", memberLink(kept), " ", badge(kept.status)));
     case "equivalent":
@@ -31,7 +40,7 @@ function fateSection(member) {
     case "invalid":
       return section("Invalid", note(member.reason));
     case "undecided":
-      return section("Undecided, so kept", note(member.reason));
+      return section("Undecided, so kept", note(member.reason), abortNote(member));
   }
 }
 

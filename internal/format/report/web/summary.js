@@ -2,12 +2,7 @@
 
 const total = data.tallies.at(-1);
 const statuses = [...data.scored ? ["killed", "survived"] : ["kept"], "undecided", "duplicate", "equivalent", "invalid"];
-const scoreOf = tally => tally.kept ? `${(100 * (tally.count.killed ?? 0) / tally.kept).toFixed(1)}%` : "–";
-
-function headline() {
-  if (data.scored) return `Score ${scoreOf(total)}: ${number(total.count.killed ?? 0)} of ${plural(total.kept, "kept mutant")} killed`;
-  return `${number(total.kept)} of ${plural(total.members, "mutant")} kept`;
-}
+const headline = () => data.headline ?? `${number(total.kept)} of ${plural(total.members, "mutant")} kept`;
 
 function summaryView() {
   const figure = data.reference.size ? new Figure(referenceDeltas()) : undefined;
@@ -21,7 +16,7 @@ function summaryView() {
     longList(data.compared.warnings ?? [], warning => html("li", {}, note(warning))),
     section("Comparison", comparisonList()),
     section("By operator", operatorTable()),
-    data.killers && section("What each requirement or trace kills", killerTable()),
+    data.killers && total.kept > 0 && section("What each requirement or trace kills", killerTable()),
     figure && section(referenceTitle, figure.element));
   return { element, figure };
 }
@@ -57,16 +52,24 @@ function operatorTable() {
       return tableRow("td", [
         tally.operator, countLink(tally.members, { operator }),
         ...columns.map(status => countLink(tally.count[status], { operator, status })),
-        countLink(tally.kept, { operator, status: "kept" }), ...data.scored ? [scoreOf(tally)] : [], statusBar(tally),
+        countLink(tally.kept, { operator, status: "kept" }), ...data.scored ? [tally.score] : [], statusBar(tally),
       ]);
     }));
 }
 
 function killerTable() {
   const table = html("table", { class: "killers" }, tableRow("th", ["requirement or trace", "on the base", "kills", "kills alone"]));
-  return longList(data.killers, killer => tableRow("td", [
-    killerLink(killer), killer.onBase,
-    killer.kills.length ? countLink(killer.kills.length, { killer: killer.key }) : html("span", { class: "badge undecided" }, "nothing"),
-    number(killer.kills.filter(member => member.killers.length === 1).length),
-  ]), table);
+  return longList(data.killers, killer => tableRow("td", [killerLink(killer), killer.onBase, killsCell(killer), aloneCell(killer)]), table);
+}
+
+function killsCell({ kills, atLeast, key }) {
+  if (!kills.length && !atLeast) return html("span", { class: "badge undecided" }, "nothing");
+  return [atLeast && "at least ", countLink(kills.length, { killer: key })];
+}
+
+// aloneCell counts the mutants that it kills and that all else is proved not to kill.
+function aloneCell({ kills, atLeast }) {
+  const single = kills.filter(member => member.killers.length === 1);
+  const proved = single.filter(member => !member.unchecked && !member.untraced);
+  return [(atLeast || proved.length < single.length) && "at least ", number(proved.length)];
 }

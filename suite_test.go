@@ -7,24 +7,25 @@ import (
 	"strings"
 	"testing"
 
-	"muppa/internal/format/tron"
+	"muppa/dedup"
 	"muppa/mutate"
 	"muppa/pool"
-	"muppa/testgen"
+	"muppa/score"
+	"muppa/suite"
 )
 
 // confirmedSuite makes a suite, and checks that more workers make the same one and
 // that its folder scores as it claims.
-func confirmedSuite(t *testing.T, p *pool.Pruning) *pool.Suite {
+func confirmedSuite(t *testing.T, p *pool.Pruning) *suite.Suite {
 	t.Helper()
-	var suite *pool.Suite
+	var made *suite.Suite
 	var texts [2][]byte
 	var err error
 	for i, jobs := range []int{1, 5} {
-		if suite, err = p.Suite(t.Context(), pool.Work{Jobs: jobs}); err != nil {
+		if made, err = suite.Generate(t.Context(), p, pool.Work{Jobs: jobs}); err != nil {
 			t.Fatal(err)
 		}
-		if texts[i], err = suite.JSON(); err != nil {
+		if texts[i], err = made.JSON(); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -32,38 +33,38 @@ func confirmedSuite(t *testing.T, p *pool.Pruning) *pool.Suite {
 		t.Error("the suite depends on the number of workers")
 	}
 	dir := t.TempDir()
-	if err := suite.Write(t.Context(), dir, pool.Work{}); err != nil {
+	if err := made.Write(t.Context(), pool.Output{Dir: dir}, pool.Work{}); err != nil {
 		t.Fatal(err)
 	}
-	traces, err := pool.ReadTraces(dir)
+	traces, err := suite.Read(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	score, err := p.Score(t.Context(), pool.ScoreOptions{Traces: traces, TracesOnly: true})
+	scored, err := score.Of(t.Context(), p, score.Options{Traces: traces, TracesOnly: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var missed []int
-	for _, m := range suite.Misses {
+	for _, m := range made.Misses {
 		missed = append(missed, m.Member)
 	}
-	if survivors := score.With(pool.Survived); !slices.Equal(survivors, missed) || score.With(pool.Undecided) != nil || score.Warnings != nil {
-		t.Errorf("survivors %v, missed %v, undecided %v, warnings %v", survivors, missed, score.With(pool.Undecided), score.Warnings)
+	if survivors := scored.With(pool.Survived); !slices.Equal(survivors, missed) || scored.With(pool.Undecided) != nil || scored.Warnings != nil {
+		t.Errorf("survivors %v, missed %v, undecided %v, warnings %v", survivors, missed, scored.With(pool.Undecided), scored.Warnings)
 	}
-	for k, test := range suite.Tests {
-		if got := score.Killers[k]; got.Name != test.Name || got.Trace.Mark != test.Mark || !slices.Equal(got.Kills, test.Kills) {
+	for k, test := range made.Tests {
+		if got := scored.Traces[k]; got.Name != test.Name || (got.OnBase == "allowed") != (test.Mark == suite.MustAllow) || !slices.Equal(got.Kills, test.Kills) {
 			t.Errorf("%v scores as %v", test, got)
 		}
 	}
-	return suite
+	return made
 }
 
 func TestSuitesOfTheExamples(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"ca.xml", "crossing.xml"} {
 		p := mustPrune(t, filepath.Join("internal", "examples", name), pool.Scope{}, mutate.Options{})
-		if suite := confirmedSuite(t, p); len(suite.Misses) > 0 {
-			t.Errorf("%s: no trace for %v", name, suite.Misses)
+		if made := confirmedSuite(t, p); len(made.Misses) > 0 {
+			t.Errorf("%s: no trace for %v", name, made.Misses)
 		}
 	}
 }
@@ -73,15 +74,15 @@ func TestSuitesOfThePublishedModels(t *testing.T) {
 	for _, name := range []string{"gc.xml", "cgc.xml"} {
 		for _, sites := range []mutate.Sites{"all", "muppaal"} {
 			p := mustPrune(t, published(t, "paper/models/"+name), pool.Scope{Process: "Template"}, mutate.Options{Sites: sites})
-			if suite, kept := confirmedSuite(t, p), len(p.Kept()); 100*len(suite.Misses) > kept || 5*len(suite.Tests) > kept {
-				t.Errorf("%s, %s sites: %d traces miss %d of %d", name, sites, len(suite.Tests), len(suite.Misses), kept)
+			if made, kept := confirmedSuite(t, p), len(p.Kept()); 100*len(made.Misses) > kept || 5*len(made.Tests) > kept {
+				t.Errorf("%s, %s sites: %d traces miss %d of %d", name, sites, len(made.Tests), len(made.Misses), kept)
 			}
 		}
 	}
 }
 
 func TestPublishedTracesArePerformedByTheirMutants(t *testing.T) {
-	traces, err := pool.ReadTraces(published(t, "tron"))
+	traces, err := suite.Read(published(t, "tron"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,12 +95,9 @@ func TestPublishedTracesArePerformedByTheirMutants(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		bench, err := testgen.NewBench(models.BaseModel, nil, testgen.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if results, _ := bench.Run(t.Context(), []tron.Trace{trace.Steps}); results[0].Base != pool.MustAllow {
-			t.Errorf("%s: %+v", trace.Name, results[0])
+		trial := must(suite.Run(t.Context(), must(models.Prune(t.Context(), dedup.Options{})), []suite.Trace{trace}, pool.Work{}))
+		if trial.Answers[0].Base != suite.MustAllow {
+			t.Errorf("%s: %+v", trace.Name, trial.Answers[0])
 		}
 	}
 }
@@ -115,7 +113,7 @@ func BenchmarkSuite(b *testing.B) {
 			}
 			p := mustPrune(b, filepath.Join(dir, c.name), pool.Scope{Process: c.process}, mutate.Options{})
 			for b.Loop() {
-				if _, err := p.Suite(b.Context(), pool.Work{}); err != nil {
+				if _, err := suite.Generate(b.Context(), p, pool.Work{}); err != nil {
 					b.Fatal(err)
 				}
 			}
