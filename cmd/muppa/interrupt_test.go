@@ -62,6 +62,7 @@ func TestAClosedOutputStopsNoFile(t *testing.T) {
 		want       status
 	}{
 		{"example .", "gc.xml", done},
+		{"prune --help", "gc.xml", done},
 		{"score crossing.xml --sample 9 --report score.html --min-score 1", "score.html", answerIsNo},
 		{"prune crossing.xml --sample 9 --json -o kept --report prune.html", "prune.html", done},
 		{"prune kept -o again", "again/mutants.csv", done},

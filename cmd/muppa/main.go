@@ -60,6 +60,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (result s
 	}()
 	s := &session{ctx: ctx, finishing: withGrace(ctx), out: bufio.NewWriter(stdout), messages: stderr, meter: meter{out: stderr}, warned: map[string]bool{}}
 	chosen, flags, err := parse(args, stdout, stderr)
+	if errors.Is(err, syscall.EPIPE) { // the reader of the help has seen enough
+		return done
+	}
 	if err == nil {
 		if flags.Timeout > 0 {
 			var stop context.CancelFunc
