@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -124,6 +125,11 @@ func shifted(label string, e *syntax.Expr, by int64) string {
 	}
 }
 
+// canShift reports whether the text that [shifted] gives has no number beyond 32 bits.
+func canShift(e *syntax.Expr, by int64) bool {
+	return e.Kind != syntax.Number || e.Value+by <= math.MaxInt32
+}
+
 // muppaalShift returns the way in which MUPPAAL moves a bound, 0 if it does not:
 // it narrows inputs and widens all else.
 func (t *target) muppaalShift(c comparison) int64 {
@@ -141,7 +147,7 @@ func shiftClockBounds(by int64) func(*target) sites {
 	return func(t *target) sites {
 		var found []func() site
 		for _, c := range t.comparisons() {
-			if c.clocks && (!t.muppaal() || t.muppaalShift(c) == by) {
+			if c.clocks && canShift(c.bound, by) && (!t.muppaal() || t.muppaalShift(c) == by) {
 				found = append(found, func() site { return t.rewrite(c, "", c.bound.Span, shifted(c.label, c.bound, by)) })
 			}
 		}
@@ -205,7 +211,9 @@ func shiftIntegerBounds(t *target) sites {
 	for _, c := range t.comparisons() {
 		if !c.clocks && !t.comparesBooleans(c, "<") {
 			bothWays(func(by int64, suffix string) {
-				found = append(found, func() site { return t.rewrite(c, suffix, c.Y.Span, shifted(c.label, c.Y, by)) })
+				if canShift(c.Y, by) {
+					found = append(found, func() site { return t.rewrite(c, suffix, c.Y.Span, shifted(c.label, c.Y, by)) })
+				}
 			})
 		}
 	}

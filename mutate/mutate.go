@@ -229,6 +229,9 @@ func (g *generator) mutant(s *source, i int) (Mutant, bool) {
 		return Mutant{}, false
 	}
 	network, err := g.model.ApplyContext(g.ctx, found.edit)
+	if err == nil {
+		err = s.targets[k].admits(found.edit)
+	}
 	if err != nil {
 		s.refusal = err
 		return Mutant{}, false

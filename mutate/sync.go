@@ -64,11 +64,12 @@ func changeChannels(t *target) sites {
 	return grid(len(channels), 2, func(k, way int) (site, bool) {
 		c := channels[k]
 		old := c.decl.Variables[c.position].Type
-		kind := channelType(old.Urgent != (way == 0), old.Broadcast != (way == 1))
+		urgent, broadcast := old.Urgent != (way == 0), old.Broadcast != (way == 1)
+		kind := channelType(urgent, broadcast)
 		return site{
 			slugs[k] + "-" + kindSlug.Replace(kind), channelType(old.Urgent, old.Broadcast) + " " + names[k] + " becomes " + kind,
 			document.Edit{{Op: document.SetDeclaration, Template: t.index, Text: retyped(text, c.decl, c.position, kind)}},
-		}, true
+		}, t.passings().allow(names[k], capability(old.Urgent, old.Broadcast), capability(urgent, broadcast))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"muppa/internal/format/text"
 	"muppa/uppaal"
@@ -32,6 +33,9 @@ type subject struct {
 	options Options
 	fresh   map[string]string // names, by stem
 
+	undirected func() bool // some synchronisation has neither ! nor ?
+	passings   func() *passings
+
 	output  string        // the label that TAD adds
 	declare document.Edit // and what declares its channel
 }
@@ -50,6 +54,7 @@ func newTargets(ctx context.Context, model *uppaal.Model, o Options) ([]*target,
 	}
 	var targets []*target
 	s, slugs := &subject{ctx: ctx, model: model, options: o, fresh: map[string]string{}}, slugsOf(names)
+	s.undirected, s.passings = sync.OnceValue(func() bool { return hasUndirectedSync(model.Document) }), sync.OnceValue(s.findPassings)
 	for i, index := range [...]int{document.Global, document.SystemSection} {
 		targets = append(targets, &target{Template: &document.Template{}, subject: s, index: index, slug: slugs[i]})
 	}

@@ -95,7 +95,11 @@ func (t *target) removeAssignment(a assignment) site {
 	} else if len(a.list) > 1 {
 		span.End = a.list[1].Start
 	}
-	return t.updateSite(a, "", "remove "+a.In(update), strings.TrimSpace(span.Replace(update, "")))
+	rest := strings.TrimSpace(span.Replace(update, ""))
+	if syntax.IsBlank(rest) {
+		rest = "" // UPPAAL refuses a label that is only a comment
+	}
+	return t.updateSite(a, "", "remove "+a.In(update), rest)
 }
 
 func shiftAssignedConstants(t *target) sites {
@@ -106,7 +110,7 @@ func shiftAssignedConstants(t *target) sites {
 		}
 		bothWays(func(by int64, suffix string) {
 			update := t.Edges[a.edge].Update
-			if value := shifted(update, a.Y, by); a.kind != compile.Clock || value != "-1" {
+			if value := shifted(update, a.Y, by); canShift(a.Y, by) && (a.kind != compile.Clock || value != "-1") {
 				found = append(found, func() site {
 					return t.updateSite(a, suffix, a.In(update)+" becomes "+update[a.Start:a.Y.Start]+value, a.Y.Replace(update, value))
 				})

@@ -104,21 +104,6 @@ func (a *metaAnalysis) decisiveIn(c Condition, visit func(cell int32)) {
 	}
 }
 
-// reachable returns the locations of a process that its edges lead to. An edit leaves
-// a removed location in place, and must agree with a file that lacks it.
-func (n *Network) reachable(p ProcessID) []*Location {
-	initial := n.processes[p].Initial
-	seen, found := map[LocationID]bool{initial: true}, []*Location{n.Location(p, initial)}
-	for i := 0; i < len(found); i++ {
-		for _, e := range found[i].Edges {
-			if !seen[e.Target] {
-				seen[e.Target], found = true, append(found, n.Location(p, e.Target))
-			}
-		}
-	}
-	return found
-}
-
 // A metaValue is what a cell holds between two actions or, if a channel is named,
 // when a receiver on it starts its update.
 type metaValue struct {
@@ -206,7 +191,7 @@ func (a *metaAnalysis) analyse(n *Network) *lasting {
 		closed.decisive, open.decisive = append(closed.decisive, metaValue{cell: cell}), append(open.decisive, metaValue{cell: cell})
 	}
 	for p := range n.processes {
-		for _, l := range n.reachable(ProcessID(p)) {
+		for _, l := range n.Reachable(ProcessID(p)) {
 			a.decisiveIn(l.Invariant, tested)
 			for _, e := range l.Edges {
 				a.decisiveIn(e.Guard, tested)

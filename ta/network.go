@@ -179,6 +179,21 @@ func (n *Network) Location(p ProcessID, l LocationID) *Location {
 	return n.processes[p].Locations[l]
 }
 
+// Reachable returns the locations of a process that its edges lead to. It leaves out
+// one that an edit has removed, as a file with that edit would.
+func (n *Network) Reachable(p ProcessID) []*Location {
+	initial := n.processes[p].Initial
+	seen, found := map[LocationID]bool{initial: true}, []*Location{n.Location(p, initial)}
+	for i := 0; i < len(found); i++ {
+		for _, e := range found[i].Edges {
+			if !seen[e.Target] {
+				seen[e.Target], found = true, append(found, n.Location(p, e.Target))
+			}
+		}
+	}
+	return found
+}
+
 // fixed returns the constraint of a term that does not depend on the variables.
 func (t *Term) fixed() (dbm.Constraint, bool) {
 	if t.When != nil || !t.Bound.IsConst() || t.I.Choice != nil || t.J.Choice != nil {

@@ -225,6 +225,7 @@ func (q *requirement) resolve(res *compile.Resolver, query *syntax.Query) {
 			res.Whole(value)
 		}
 	}
+	q.Symmetric = res.Symmetric(query.Expressions()...)
 	if query.Kind == syntax.Extremum {
 		q.skipped = "it asks for a value, not a verdict"
 		return

@@ -124,7 +124,7 @@ func (a *analysis) unroll(e *Expr, counter int64) {
 		for i := int64(e.Range.Low); i <= int64(e.Range.High) && a.spend(1); i++ {
 			a.known[counter] = exactly(i)
 			before := a.snapshot()
-			round := below(a.watch(func() { a.eval(e.A) }).uses, counter)
+			round := below(a.watch(func() { a.statement(e.A) }).uses, counter)
 			commute = commute && earlier.Commutes(round)
 			earlier.Add(round)
 			if a.flow.dead {

@@ -96,7 +96,7 @@ type Name = unique.Handle[string]
 // An Expr is a node of code. A nil *Expr does nothing.
 type Expr struct {
 	Op      Op
-	Set     uint8 // the scalar set that a loop or quantifier runs through, counting from 1
+	Set     uint8 // the scalar set of a loop, a quantifier or an Eq, counting from 1
 	Range   Range
 	K       int64
 	A, B, C *Expr

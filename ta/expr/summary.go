@@ -175,7 +175,11 @@ func (a *analysis) eval(e *Expr) abstract {
 		return abstract{}
 	default:
 		v := a.eval(e.A)
-		return a.apply(e.Op, v, a.eval(e.B))
+		v = a.apply(e.Op, v, a.eval(e.B))
+		if e.Set != 0 {
+			a.decide(v) // a scalar that is reset must not be told from the others
+		}
+		return v
 	}
 }
 
@@ -203,11 +207,11 @@ func (a *analysis) branch(test, then, otherwise *Expr) abstract {
 }
 
 func (a *analysis) compare(e *Expr) abstract {
-	x, y, same := a.eval(e.A), a.eval(e.B), abstract{interval: between(0, 1)}
+	x, y := a.eval(e.A), a.eval(e.B)
 	for _, cell := range slices.Concat(a.readCells(x.interval, int(e.K)), a.readCells(y.interval, int(e.K))) {
-		same.sources = union(same.sources, cell.sources)
+		a.decide(cell)
 	}
-	return same
+	return abstract{interval: between(0, 1)}
 }
 
 func (a *analysis) assign(e *Expr) abstract {
@@ -291,13 +295,18 @@ func (a *analysis) call(f *Func, args []*Expr) abstract {
 	return *own.result
 }
 
+// statement analyses code whose value is not used.
+func (a *analysis) statement(e *Expr) {
+	if !a.accumulate(e) {
+		a.eval(e)
+	}
+}
+
 func (a *analysis) execute(e *Expr) {
 	switch e.Op {
 	case Block:
 		for _, statement := range e.List {
-			if !a.accumulate(statement) {
-				a.eval(statement)
-			}
+			a.statement(statement)
 		}
 	case While, DoWhile:
 		if e.Op == DoWhile {

@@ -103,6 +103,7 @@ func (c *compiler) initialise(t *dataType, init *syntax.Expr, at int, set func(t
 	if len(init.List) != parts {
 		fail(init.Start, "%s with %d parts cannot take %d values", t.kind, parts, len(init.List))
 	}
+	c.listedValues(t, init.List)
 	given := map[int]bool{}
 	for i, item := range init.List {
 		if t.kind == array {

@@ -128,11 +128,16 @@ func checkSize(terms int, e *syntax.Expr) {
 }
 
 func (c *compiler) quantified(e *syntax.Expr, want bool) cases {
-	if (e.Text == "forall") != want {
-		return c.some(e, want)
-	}
 	result := cases{nil}
-	c.eachValue(e.Binding, func(int64) { result = both(result, c.condition(e.X, want), e) })
+	if (e.Text == "forall") == want {
+		c.eachValue(e.Binding, func(int64) { result = both(result, c.condition(e.X, want), e) })
+	} else {
+		result = c.some(e, want)
+	}
+	// Whether a fault is met then depends on the order of the values.
+	if set := c.domain(e.Binding.Type).held(); set != nil && c.casesMayFault(result) {
+		c.broken |= set.alone()
+	}
 	return result
 }
 

@@ -3,9 +3,11 @@ package compile
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 
 	"muppa/ta"
+	"muppa/ta/expr"
 	"muppa/uppaal/document"
 )
 
@@ -48,7 +50,20 @@ func (p *Program) ApplyContext(ctx context.Context, edit document.Edit) (_ *ta.N
 	if err := b.errors.err(p.Document.Path); err != nil {
 		return nil, err
 	}
-	return start.Network.Edit(changes), nil
+	network := start.Network.Edit(changes)
+	if sets := start.sets &^ b.broken; sets != 0 && network != start.Network.Origin() {
+		network.SetSymmetry(p.symmetryOfEdit(start.header, start.header.prove(ctx, sets, network), network))
+	}
+	return network, nil
+}
+
+// symmetryOfEdit returns the symmetry of an edit with some declarations and some of p's
+// sets. It is p's own wherever it can be.
+func (p *Program) symmetryOfEdit(h *header, sets expr.Sets, edit *ta.Network) *ta.Symmetry {
+	if sets == p.sets && edit.Origin() == p.Network.Origin() {
+		return p.Network.Symmetry()
+	}
+	return h.symmetryOf(sets, edit)
 }
 
 // worsened returns what an edit has made unsupported, if it is graver than what was.
@@ -122,6 +137,7 @@ func (p *Program) variant(ctx context.Context, c document.Change) (*Program, err
 		for i, after := range v.program.unsupported {
 			v.err = cmp.Or(v.err, p.worsened(p.unsupported[i], after))
 		}
+		v.program.keepSetsOf(p)
 		v.program.Network = v.program.Network.Rebase(p.Network)
 	}
 	if p.variants == nil || len(p.variants) == maxVariants {
@@ -129,4 +145,14 @@ func (p *Program) variant(ctx context.Context, c document.Change) (*Program, err
 	}
 	p.variants[c] = v
 	return v.program, v.err
+}
+
+// keepSetsOf narrows the symmetry of a new variant to that of its base, for which the
+// requirements were found symmetric.
+func (p *Program) keepSetsOf(base *Program) {
+	p.sets &= base.sets
+	if p.sets != 0 && !reflect.DeepEqual(p.header.symmetry(p.sets, nil), base.header.symmetry(p.sets, nil)) {
+		p.sets = 0 // the numbers stand for other sets
+	}
+	p.Network.SetSymmetry(p.header.symmetryOf(p.sets, p.Network))
 }

@@ -70,6 +70,7 @@ func (c *compiler) machine() *expr.Machine {
 
 // evaluate runs code now.
 func (c *compiler) evaluate(m *expr.Machine, code *expr.Expr, at int) int32 {
+	c.runsEarly(code)
 	v, fault := m.Run(code)
 	c.spend(m.Steps()/stepsPerTerm, at)
 	if fault != expr.None {
@@ -84,7 +85,12 @@ func (c *compiler) evaluate(m *expr.Machine, code *expr.Expr, at int) int32 {
 // constant returns the value of a constant expression.
 func (c *compiler) constant(e *syntax.Expr) int32 {
 	inner := &compiler{ctx: c.ctx, model: c.model, scope: c.scope, mode: fixed, terms: c.terms}
-	code := inner.closed(func() *expr.Expr { return inner.value(inner.expr(e), e) })
+	code := inner.closed(func() *expr.Expr {
+		o := inner.expr(e)
+		inner.match(wideType, o.typ)
+		return inner.value(o, e)
+	})
+	c.broken |= inner.broken
 	if inner.foreign != nil {
 		fail(e.Start, "a size or range must be an exact integer")
 	}
@@ -239,6 +245,9 @@ func (c *compiler) equality(e *syntax.Expr) operand {
 	} else {
 		c.sameSort(a.typ, b.typ, e)
 		same = binary(expr.Eq, c.value(a, e.X), c.value(b, e.Y))
+		if !same.IsConst() {
+			same.Set = a.typ.held().id()
+		}
 	}
 	if e.Text == "!=" {
 		same = not(same)
@@ -251,6 +260,7 @@ func (c *compiler) sameSort(a, b *dataType, e *syntax.Expr) {
 	if (a.kind == Scalar) != (b.kind == Scalar) && c.mode != query {
 		fail(e.Start, "a scalar does not mix with other values")
 	}
+	c.match(a, b)
 }
 
 // expectData checks that an array or struct of type t can be copied from o.
@@ -261,6 +271,7 @@ func (c *compiler) expectData(t *dataType, o operand, e *syntax.Expr) {
 	if kind := t.base().kind; kind == Clock || kind == Channel {
 		fail(e.Start, "arrays of clocks and channels cannot be copied or compared")
 	}
+	c.match(t, o.typ)
 }
 
 func (c *compiler) ternary(e *syntax.Expr) operand {
@@ -293,7 +304,10 @@ func (c *compiler) index(e *syntax.Expr) operand {
 	if o.typ.kind != array {
 		fail(e.X.End, "only an array has an index, and this is %s", o.typ.kind)
 	}
-	i, indices, size := c.value(c.expr(e.Y), e.Y), o.typ.values, int64(o.typ.element.size)
+	by := c.expr(e.Y)
+	c.mix(o.typ.set, by.typ.held())
+	c.misindexed = c.misindexed || o.typ.set != by.typ.held()
+	i, indices, size := c.value(by, e.Y), o.typ.values, int64(o.typ.element.size)
 	if i.IsConst() && indices.Contains(i.K) {
 		o.code = offset(o.code, (i.K-int64(indices.Low))*size)
 	} else {
@@ -320,7 +334,7 @@ func (c *compiler) field(e *syntax.Expr) operand {
 func (c *compiler) quantifier(e *syntax.Expr) operand {
 	t, outer := c.domain(e.Binding.Type), c.scope
 	defer func() { c.scope = outer }()
-	code := &expr.Expr{Op: expr.Sum, Range: t.values, K: c.counter(e.Binding, t)}
+	code := &expr.Expr{Op: expr.Sum, Set: t.held().id(), Range: t.values, K: c.counter(e.Binding, t)}
 	code.A = c.integer(e.X)
 	switch e.Text {
 	case "forall":

@@ -14,6 +14,7 @@ type function struct {
 	code    *expr.Func // nil for one that cannot be run
 	reads   bool       // a variable of the network
 	writes  bool
+	broken  expr.Sets
 	foreign *fault
 }
 
@@ -49,7 +50,8 @@ func (c *compiler) declareFunction(d *syntax.Decl) {
 	if f.result.size > 0 { // running off the end would yield an arbitrary value
 		f.code.Body.List = append(f.code.Body.List, &expr.Expr{Op: expr.Assert, A: expr.Number(0)})
 	}
-	f.code.Frame, f.reads = body.frame.size, body.reads
+	body.checkUnsetLocals(f.code.Body)
+	f.code.Frame, f.reads, f.broken = body.frame.size, body.reads, body.broken
 	if f.foreign = body.foreign; f.foreign != nil && !strings.HasSuffix(f.foreign.cause, "(),") {
 		f.foreign.cause += ", in " + name.Name + "(),"
 	}
@@ -93,7 +95,7 @@ func (c *compiler) stmt(s *syntax.Stmt) *expr.Expr {
 		return &expr.Expr{Op: expr.DoWhile, B: c.stmt(s.Body), A: c.integer(s.Test)}
 	case syntax.Each:
 		t := c.domain(s.Binding.Type)
-		return &expr.Expr{Op: expr.Each, Range: t.values, K: c.counter(s.Binding, t), A: c.stmt(s.Body)}
+		return &expr.Expr{Op: expr.Each, Set: t.held().id(), Range: t.values, K: c.counter(s.Binding, t), A: c.stmt(s.Body)}
 	case syntax.Assert:
 		return &expr.Expr{Op: expr.Assert, A: c.integer(s.Test)}
 	case syntax.Return:
@@ -139,6 +141,9 @@ func (c *compiler) declareLocals(d *syntax.Decl) *expr.Expr {
 		o := c.local(t, v.Start)
 		if v.Init == nil {
 			code.List = append(code.List, &expr.Expr{Op: expr.Clear, A: o.code, K: int64(t.size)})
+			if t.sets(false) != 0 {
+				c.unset = append(c.unset, unsetLocal{o.code.K, t})
+			}
 		} else {
 			c.initialise(t, v.Init, 0, func(part *dataType, at int, value *syntax.Expr) {
 				code.List = append(code.List, c.store(operand{typ: part, code: offset(o.code, int64(at))}, value).code)
@@ -180,6 +185,7 @@ func (c *compiler) call(e *syntax.Expr) operand {
 	if c.reads = c.reads || f.reads; f.reads && c.mode == fixed {
 		fail(e.Start, "%s reads variables, so it is not a constant", e.X)
 	}
+	c.broken |= f.broken
 	code := &expr.Expr{Op: expr.Call, Func: f.code}
 	for i, p := range f.params {
 		code.List = append(code.List, c.argument(p, e.List[i]))
@@ -201,7 +207,8 @@ func (c *compiler) argument(p parameter, e *syntax.Expr) *expr.Expr {
 		kept := c.local(p.typ, e.Start) // a constant reference takes any value
 		return &expr.Expr{Op: expr.Cond, A: c.store(kept, e).code, B: kept.code, C: kept.code}
 	case p.reference:
-		if expectReference(p.typ, o, e); p.written {
+		c.expectReference(p.typ, o, e)
+		if p.written {
 			c.write(o, e)
 			if !slices.Equal(c.ranges(p.typ, e.Start), o.typ.ranges()) {
 				c.undefined(e.Start, "a reference with another range than its variable")
@@ -217,8 +224,9 @@ func (c *compiler) argument(p parameter, e *syntax.Expr) *expr.Expr {
 }
 
 // expectReference checks that o can be passed for a reference of type t.
-func expectReference(t *dataType, o operand, e *syntax.Expr) {
+func (c *compiler) expectReference(t *dataType, o operand, e *syntax.Expr) {
 	if !t.fits(o.typ) || !o.place && !o.typ.aggregate() {
 		fail(e.Start, "expected a variable that is %s like the parameter, found %s", t.kind, o.typ.kind)
 	}
+	c.match(t, o.typ)
 }

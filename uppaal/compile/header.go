@@ -3,9 +3,11 @@ package compile
 import (
 	"context"
 	"slices"
+	"sync"
 	"unique"
 
 	"muppa/ta"
+	"muppa/ta/expr"
 	"muppa/uppaal/document"
 	"muppa/uppaal/syntax"
 )
@@ -26,6 +28,13 @@ type header struct {
 	cells     int // of channels
 	storage   int
 	terms     int
+
+	scalars                []*scalarSet   // those that may be permuted
+	scalarTypes            []*syntax.Type // where they are written
+	broken                 expr.Sets
+	groups                 []*group
+	variables, clockArrays []placement
+	summaries              sync.Map // from an update to its *expr.Summary
 
 	errors      findings
 	damaged     []string // texts with a syntax error
@@ -108,6 +117,7 @@ func (u *unit) run(source Source, step func(*compiler)) bool {
 	}
 	c := &compiler{ctx: u.ctx, model: u.header, scope: u.scope, mode: initial, terms: &u.terms}
 	f := attempt(func() { step(c) })
+	u.broken |= c.broken
 	if f != nil {
 		u.errors.addFault(f, source)
 	}

@@ -27,6 +27,7 @@ type process struct {
 	id          ta.ProcessID
 	name        string
 	template    int
+	group       *group
 	priority    int32
 	scope       *scope
 	unsupported *Unsupported
@@ -72,6 +73,7 @@ func (u *unit) systemLine(d *syntax.Decl, source Source) {
 		for _, entry := range level {
 			u.run(source, func(c *compiler) {
 				b := c.template(entry)
+				g := &group{name: entry.Text, start: u.extent()}
 				u.eachCombination(b, entry, source, func(name string, args []argument) {
 					if u.byName[name] != nil {
 						fail(entry.Start, "%s is listed twice", name)
@@ -81,6 +83,7 @@ func (u *unit) systemLine(d *syntax.Decl, source Source) {
 					if own.instantiate(b, args, entry, source) {
 						p.scope, u.byName[name], u.processes = own.scope, p, append(u.processes, p)
 						u.instances[p.template] = append(u.instances[p.template], p)
+						u.join(g, p, args)
 					}
 				})
 			})
@@ -170,7 +173,7 @@ func (u *unit) pass(c *compiler, v *syntax.Variable, t *dataType, arg argument, 
 	case cell.kind == inexact:
 		return &symbol{operand: foreignValue(t, floatingPoint)}
 	case cell.kind == Clock || cell.kind == Channel || v.Reference && (variable || !t.constant) || variable && !t.constant:
-		expectReference(t, o, arg.expr)
+		c.expectReference(t, o, arg.expr)
 		if given := o.typ.base(); given.urgent && !cell.urgent || given.broadcast && !cell.broadcast && !cell.urgent {
 			fail(arg.expr.Start, "an urgent or broadcast channel cannot be passed for a plain one")
 		}

@@ -13,9 +13,11 @@ import (
 
 // labelFindings is what compiling the labels of one edge or location found.
 type labelFindings struct {
-	faults  []*fault
-	foreign *fault
-	terms   int
+	faults     []*fault
+	foreign    *fault
+	terms      int
+	broken     expr.Sets
+	misindexed bool
 }
 
 type compiledEdge struct {
@@ -50,6 +52,7 @@ func (lf *labelFindings) part(c *compiler, name string, step func()) {
 	}
 	outer := c.scope
 	f := attempt(step)
+	lf.broken, lf.misindexed = c.broken, c.misindexed
 	if f != nil {
 		f.part, lf.faults = name, append(lf.faults, f)
 	}
@@ -73,6 +76,11 @@ func (h *header) invariant(ctx context.Context, p *process, text string) *compil
 			all := c.invariantOf(c.parseList(text))
 			if out.condition = all[0]; len(all) > 1 {
 				c.undefined(0, "an invariant that is not convex (a choice between clock constraints)")
+			}
+			c.runsCondition(out.condition)
+			// Invariants are read in the order of the processes, up to one that fails or faults.
+			if sets := p.group.sets(); sets != 0 && c.casesMayFault(all) {
+				c.broken |= sets
 			}
 		})
 		return out
@@ -123,6 +131,9 @@ func (b *edgeBuilder) build() {
 	b.out.part(b.compiler, "synchronisation", func() { label.Sync = b.synchronisation() })
 	b.out.part(b.compiler, "guard", func() {
 		guard = b.guardOf(b.guard)
+		for _, condition := range guard {
+			b.runsCondition(condition)
+		}
 		if label.Sync != nil && label.Sync.Channels[0].Urgent && slices.ContainsFunc(guard, ta.Condition.Timed) {
 			b.undefined(b.guard[0].Start, "a clock guard on an urgent channel")
 		}
@@ -130,6 +141,7 @@ func (b *edgeBuilder) build() {
 	if b.mode = effectful; len(b.update) > 0 {
 		b.out.part(b.compiler, "assignment", func() {
 			label.Update = b.closed(func() *expr.Expr { return b.effects(b.update) })
+			b.runs(label.Update)
 		})
 	}
 	for _, label.Guard = range guard {
@@ -161,6 +173,7 @@ func (b *edgeBuilder) synchronisation() *ta.Sync {
 		o.typ.broadcast != o.home.channels[0].Broadcast && b.sync.Direction == "!": // the sender decides who receives
 		b.undefined(e.Start, "a plain channel used through an urgent or broadcast parameter")
 	}
+	b.runs(cell)
 	if cell.IsConst() {
 		return &ta.Sync{Send: b.sync.Direction == "!", Channels: o.home.channels[cell.K : cell.K+1]}
 	}

@@ -30,7 +30,7 @@ func predeclared(name string) *symbol {
 	}
 	switch {
 	case name == "string":
-		return &symbol{isType: true, operand: operand{typ: inexactType}}
+		return &symbol{isType: true, operand: operand{typ: &dataType{kind: inexact, values: expr.AnyInt(), size: 1, text: true}}}
 	case name == "abs":
 		return &symbol{function: absolute()}
 	case name == "cost" || name == "reward":

@@ -18,6 +18,7 @@ import (
 	"unique"
 
 	"muppa/ta"
+	"muppa/ta/expr"
 	"muppa/uppaal/document"
 )
 
@@ -31,6 +32,7 @@ type Program struct {
 	named       []func() map[string]bool // by template, the names of the locations
 	outgoing    []func() [][]int         // by template and location, the positions of the edges
 	warnings    func() []string
+	sets        expr.Sets // the scalar sets that are proved symmetric
 
 	mu       sync.Mutex
 	variants map[document.Change]variant
@@ -134,6 +136,10 @@ func (c *Cache) compile(ctx context.Context, doc *document.Document) (*Program, 
 		return nil, err
 	}
 	p.Network = ta.New(h.layout, processes)
+	if sets := h.declaredSets() &^ b.broken; sets != 0 {
+		p.sets = h.prove(ctx, sets, p.Network)
+		p.Network.SetSymmetry(h.symmetryOf(p.sets, p.Network))
+	}
 	return p, nil
 }
 
@@ -146,6 +152,7 @@ type builder struct {
 	terms  int
 	errors findings
 	found  *Unsupported
+	broken expr.Sets
 }
 
 func (b *builder) location(p *process, index int) *ta.Location {
@@ -208,6 +215,7 @@ func (b *builder) grow(edges, terms int, place func() string) {
 
 func (b *builder) report(lf *labelFindings, place func() string, text func(part string) string) {
 	source := func(f *fault) Source { return Source{Place: place() + ", " + f.part, Text: text(f.part)} }
+	b.broken |= lf.broken
 	for _, f := range lf.faults {
 		b.errors.addFault(f, source(f))
 	}

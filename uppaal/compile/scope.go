@@ -92,6 +92,10 @@ type compiler struct {
 	expanded int                   // values that selects and quantifiers have been unrolled for
 	convex   bool                  // a disjunction stays one case if it can, even if it may fault
 	partials int                   // how often that has needed [expr.Partial]
+
+	broken     expr.Sets    // the scalar sets whose values the text tells apart
+	unset      []unsetLocal // of the function
+	misindexed bool         // an index is not of its array's scalar set, which UPPAAL refuses
 }
 
 // A mode says what an expression may do.

@@ -42,6 +42,8 @@ type dataType struct {
 	meta              bool
 	urgent, broadcast bool
 	hybrid            bool
+	text              bool       // a string
+	set               *scalarSet // of a scalar, or of the indices of an array
 }
 
 type field struct {
@@ -162,7 +164,7 @@ func (c *compiler) unqualified(written *syntax.Type) *dataType {
 		low, high := c.constant(written.Low), c.constant(written.High)
 		return &dataType{kind: Int, values: expr.Range{Low: low, High: high}, bounded: true, size: 1}
 	case "scalar":
-		return &dataType{kind: Scalar, values: expr.Range{High: c.positive(written.High) - 1}, bounded: true, size: 1}
+		return c.scalar(written)
 	case "bool":
 		return boolType
 	case "clock":
@@ -208,14 +210,15 @@ func (c *compiler) typeOf(v *syntax.Variable) *dataType {
 		fail(v.Start, "%q cannot be void", v.Name)
 	}
 	for _, size := range slices.Backward(v.Sizes) {
-		indices := c.indices(size)
+		domain := c.indices(size)
+		indices := domain.values
 		if indices.Size() < 1 {
 			fail(size.Start, "an array cannot be empty")
 		}
 		if indices.Size() > maxCells/t.size {
 			exceed(size.Start, maxCells, "cells in an array")
 		}
-		t = &dataType{kind: array, values: indices, size: indices.Size() * t.size, element: t, depth: t.depth + 1, constant: t.constant, meta: t.meta}
+		t = &dataType{kind: array, values: indices, set: domain.held(), size: indices.Size() * t.size, element: t, depth: t.depth + 1, constant: t.constant, meta: t.meta}
 	}
 	if t.depth > maxDepth {
 		exceed(v.Start, maxDepth, "arrays and structs inside each other")
@@ -223,14 +226,14 @@ func (c *compiler) typeOf(v *syntax.Variable) *dataType {
 	return t
 }
 
-func (c *compiler) indices(size *syntax.Expr) expr.Range {
+func (c *compiler) indices(size *syntax.Expr) *dataType {
 	if size.Kind == syntax.TypeSize {
-		return c.domain(size.Binding.Type).values
+		return c.domain(size.Binding.Type)
 	}
 	if size.Kind == syntax.Name && c.lookup(size.Text, size.Start).isType {
-		return c.domain(&syntax.Type{Span: size.Span, NameSpan: size.Span, Name: size.Text}).values
+		return c.domain(&syntax.Type{Span: size.Span, NameSpan: size.Span, Name: size.Text})
 	}
-	return expr.Range{High: c.positive(size) - 1}
+	return &dataType{kind: Int, values: expr.Range{High: c.positive(size) - 1}}
 }
 
 // domain returns a type that can be enumerated.

@@ -58,6 +58,9 @@ func (u *unit) variable(c *compiler, v *syntax.Variable, t *dataType) operand {
 	}
 	values := make([]int32, t.size)
 	if v.Init != nil {
+		if broken := c.broken; !t.constant {
+			defer func() { c.broken = broken }() // the initial state need not be symmetric
+		}
 		c.initialise(t, v.Init, 0, func(part *dataType, at int, e *syntax.Expr) {
 			if part.kind != inexact {
 				copy(values[at:], c.cells(part, c.fixedOperand(e), e))
@@ -87,7 +90,7 @@ func (c *compiler) cells(t *dataType, o operand, e *syntax.Expr) []int32 {
 		values = c.model.layout.Constants[o.code.K-expr.ConstantBase:][:t.size]
 	default:
 		c.expectData(t, o, e)
-		values = c.model.initial[o.code.K:][:t.size]
+		values, c.broken = c.model.initial[o.code.K:][:t.size], expr.AllSets
 	}
 	for i, r := range t.ranges() {
 		if !r.Contains(int64(values[i])) {
@@ -103,6 +106,7 @@ func (u *unit) clocks(v *syntax.Variable, t *dataType) operand {
 		exceed(v.Start, maxCells, "clocks")
 	}
 	t.eachCell(u.owner+v.Name, func(name string, _ *dataType) { u.layout.Clocks = append(u.layout.Clocks, name) })
+	u.clockArrays = append(u.clockArrays, placement{first, t})
 	h := &home{global: true, first: first, size: t.size}
 	if t.base().hybrid {
 		h.foreign = &fault{cause: "a hybrid clock"}
@@ -130,7 +134,7 @@ func (u *unit) define(v *syntax.Variable, t *dataType, values []int32) operand {
 			global.Cells = append(global.Cells, ta.Observation{Name: name, Value: &expr.Expr{Op: expr.Var, K: int64(at)}})
 		}
 	})
-	u.initial = append(u.initial, values...)
+	u.initial, u.variables = append(u.initial, values...), append(u.variables, placement{address, t})
 	if slices.ContainsFunc(u.layout.Variables[address:], func(v ta.Variable) bool { return v.Meta }) {
 		u.meta = append(u.meta, metaVariable{v.Name, address, t.size})
 	}

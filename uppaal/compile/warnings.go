@@ -66,13 +66,10 @@ type worded struct {
 const maxPrecedenceWarnings = 20
 
 // OldPrecedence returns a warning for each of some expressions of the source that meant
-// something else in old releases of UPPAAL. It skips those that are nil.
+// something else in old releases of UPPAAL.
 func (s Source) OldPrecedence(list ...*syntax.Expr) (warnings []string) {
 	for _, e := range list {
-		if e == nil || len(warnings) == maxPrecedenceWarnings {
-			continue
-		}
-		if old, differs := syntax.OldMeaning(s.Text, e); differs {
+		if old, differs := syntax.OldMeaning(s.Text, e); differs && len(warnings) < maxPrecedenceWarnings {
 			cause := fmt.Sprintf("%q is read with today's precedence; in old releases of UPPAAL it meant %q", syntax.Fold(e.In(s.Text)), old)
 			warnings = append(warnings, s.errorAt(e.Start, cause).summary())
 		}

@@ -82,6 +82,11 @@ func meaning(e *Expr) string {
 	return b.String()
 }
 
+// Expressions returns those that a query is made of.
+func (q *Query) Expressions() []*Expr {
+	return slices.DeleteFunc(slices.Concat([]*Expr{q.P, q.Q}, q.Values), func(e *Expr) bool { return e == nil })
+}
+
 // Expressions returns the outermost expressions that a declaration runs or gives as values.
 func (d *Decl) Expressions() (all []*Expr) {
 	var add func(e *Expr)
