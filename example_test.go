@@ -29,6 +29,25 @@ func Example() {
 	// Output: 88 of 100 mutants are kept
 }
 
+// Prune files. With no base, only duplicates are dropped.
+func ExampleReadPool() {
+	ctx := context.Background()
+	pool, err := muppa.ReadPool(ctx, []string{"internal/examples/ca.xml", "internal/examples/gc.xml"}, muppa.Scope{}, muppa.ReadOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	pruning, err := pool.Prune(ctx, dedup.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, record := range pruning.Records {
+		fmt.Println(record.ID, record.Status)
+	}
+	// Output:
+	// ca kept
+	// gc kept
+}
+
 func ExamplePruning_Suite() {
 	ctx := context.Background()
 	model, err := muppa.Load("internal/examples/crossing.xml")

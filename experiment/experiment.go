@@ -148,7 +148,8 @@ func (p Protocol) runSample(ctx context.Context, result *Result, drawn Drawn, sa
 				return err
 			}
 			run.Subject, run.Sample, run.Repetition = drawn.Name, sample+1, repetition+1
-			if result.Runs = append(result.Runs, run); p.Work.Progress != nil {
+			result.Runs = append(result.Runs, run)
+			if p.Work.Progress != nil {
 				p.Work.Progress(len(result.Runs), len(result.Subjects)*p.Samples*p.Repetitions*len(p.Approaches))
 			}
 			if run.Undecided > 0 {
@@ -182,7 +183,8 @@ func (p Protocol) measure(ctx context.Context, approach Approach, files []string
 	}
 	if approach.Attach != nil {
 		var release func()
-		if o.Checker, release, err = approach.Attach(models); err != nil {
+		o.Checker, release, err = approach.Attach(models)
+		if err != nil {
 			return Run{}, nil, err
 		}
 		defer release()
@@ -200,12 +202,14 @@ func (p Protocol) measure(ctx context.Context, approach Approach, files []string
 			return Run{}, nil, fmt.Errorf("%s can no longer be compared: %w", models.Members[i].ID, record.Reason.Err)
 		}
 		if record.Status == pool.Undecided {
-			if run.Undecided++; run.Reason == nil {
+			run.Undecided++
+			if run.Reason == nil {
 				run.Reason = record.Reason.Err
 			}
 		}
 	}
-	if run.TimedOut = run.Undecided > 0 && limited.Err() != nil; !run.TimedOut {
+	run.TimedOut = run.Undecided > 0 && limited.Err() != nil
+	if !run.TimedOut {
 		run.Inferred = max(0, pairs-run.Checked)
 	}
 	return run, pruning.Records, context.Cause(ctx)

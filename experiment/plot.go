@@ -140,7 +140,8 @@ func (c canvas) axis(right float64) {
 			if digit == 1 {
 				class = "grid"
 			}
-			if c.level(class, plotLeft, right, v); digit == 1 || c.high-c.low <= 3 && (digit == 2 || digit == 5) {
+			c.level(class, plotLeft, right, v)
+			if digit == 1 || c.high-c.low <= 3 && (digit == 2 || digit == 5) {
 				c.text("tick", plotLeft-8, c.y(v)+4, duration(v).String())
 			}
 		}

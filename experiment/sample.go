@@ -35,7 +35,8 @@ func (p Protocol) draw(ctx context.Context, s *Subject, dir string) (Drawn, erro
 		names, files := make([]string, p.Size), make([]string, p.Size)
 		for k, pick := range picks {
 			names[k] = s.models.Members[s.valid[pick]].ID
-			if files[k], err = s.file(s.valid[pick], dir); err != nil || ctx.Err() != nil {
+			files[k], err = s.file(s.valid[pick], dir)
+			if err != nil || ctx.Err() != nil {
 				return Drawn{}, cmp.Or(err, context.Cause(ctx))
 			}
 		}

@@ -83,12 +83,14 @@ func ReadSubject(ctx context.Context, name, dir string, scope pool.Scope, o Read
 	models, err := read()
 	var chosen string
 	if err == nil && scope.Process == "" && !o.WholeSystem && models.Comparison.Open == "" {
-		if chosen = mutatedProcess(ctx, models); chosen != "" {
+		chosen = mutatedProcess(ctx, models)
+		if chosen != "" {
 			scope.Process = chosen
 			models, err = read()
 		}
 	}
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+	err = cmp.Or(err, context.Cause(ctx))
+	if err != nil {
 		return nil, err
 	}
 	s := NewSubject(name, models)
@@ -123,7 +125,8 @@ func mutatedProcess(ctx context.Context, models *pool.Pool) (name string) {
 	changes, count := 0, 0
 	for template, uses := range versions {
 		n := files - slices.Max(slices.Collect(maps.Values(uses)))
-		if changes += n; n > count {
+		changes += n
+		if n > count {
 			name, count = template, n
 		}
 	}

@@ -21,6 +21,7 @@ type listing struct {
 	noSibling map[string]bool // files known to have no .q file beside them
 	base      *folder.Base    // from a manifest
 	baseDir   string
+	manifests []string
 	memories  []memory
 }
 
@@ -58,6 +59,7 @@ func (l *listing) addFolder(dir string, needBase bool) error {
 		if m.Base != nil {
 			l.base, l.baseDir = m.Base, dir
 		}
+		l.manifests = append(l.manifests, folder.ManifestPath(dir))
 		if m.Scope != nil {
 			l.memories = append(l.memories, memory{dir, m.Scope})
 		}

@@ -43,7 +43,8 @@ func load(loader *uppaal.Loader, path string, mayHaveSibling bool) (*Model, erro
 	}
 	m := &Model{Model: model}
 	if mayHaveSibling {
-		if m.sibling, err = readSibling(path); err != nil {
+		m.sibling, err = readSibling(path)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -20,6 +20,7 @@ type Pool struct {
 	Comparison Comparison
 
 	requirements *requirement.Set
+	manifests    []string // of the folders that it was read from
 }
 
 // A Member is a mutant in memory, or a file.

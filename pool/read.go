@@ -42,7 +42,7 @@ func Read(ctx context.Context, paths []string, scope Scope, o ReadOptions) (*Poo
 	if err != nil {
 		return nil, err
 	}
-	p.Scope = scope
+	p.Scope, p.manifests = scope, l.manifests
 	return p, nil
 }
 

@@ -69,7 +69,7 @@ func (m *Model) WriteMutants(ctx context.Context, out Output, made *mutate.Resul
 
 // Inputs returns the files that the pool was read from.
 func (p *Pool) Inputs() []string {
-	paths := inputs(p.Base, p.Scope)
+	paths := append(inputs(p.Base, p.Scope), p.manifests...)
 	for _, m := range p.Members {
 		if m.Path != "" {
 			paths = append(paths, m.Path)

@@ -37,10 +37,12 @@ func newSheet(p *pool.Pool, o Options) (*sheet, error) {
 	s := &sheet{options: o, plan: p.EmptyPlan(), census: census{observed: !p.Scope.ActionsOnly}}
 	if !o.TracesOnly {
 		var err error
-		if s.plan, err = p.Plan(); err != nil {
+		s.plan, err = p.Plan()
+		if err != nil {
 			return nil, err
 		}
-		if s.expected, err = expect(p.Base.Document.MeantToFail, o.ExpectViolated, s.plan.Names()); err != nil {
+		s.expected, err = expect(p.Base.Document.MeantToFail, o.ExpectViolated, s.plan.Names())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +167,7 @@ func (s *sheet) result() *Result {
 	s.credit()
 	s.Range = s.census.bounds()
 	faults := s.expected.faults(s.Base)
-	s.Warnings = slices.Concat(s.Warnings, faults, s.expected.unmet(s.Base), s.Base.Unfinished())
+	s.Warnings = slices.Concat(faults, s.Base.Unfinished(), s.expected.unmet(s.Base), s.Warnings)
 	s.Gate = decide(s.options.MinScore, s.census, s.Base, faults)
 	return &s.Result
 }

@@ -2,12 +2,13 @@ package main
 
 import (
 	"cmp"
+	"errors"
 
 	"muppa/internal/examples"
 )
 
 type exampleCommand struct {
-	Dir     string    `arg:"" optional:"" default:"examples" help:"The folder to write to (default: examples)."`
+	Dir     string    `arg:"" optional:"" help:"The folder to write to (default: examples)."`
 	Output  string    `short:"o" placeholder:"DIR" help:"The same, as a flag."`
 	Replace forceFlag `embed:""`
 }
@@ -22,7 +23,10 @@ Examples:
 }
 
 func (c *exampleCommand) run(s *session) (status, error) {
-	dir := cmp.Or(c.Output, c.Dir)
+	if c.Dir != "" && c.Output != "" {
+		return badInput, errors.New("the folder is given twice, as an argument and with --output")
+	}
+	dir := cmp.Or(c.Output, c.Dir, "examples")
 	files, err := examples.Write(dir, c.Replace.Force)
 	for _, path := range files {
 		s.print("%s", path)

@@ -47,7 +47,8 @@ Examples:
 func (c *experimentCommand) run(s *session) (status, error) {
 	protocol := experiment.Protocol{Samples: c.Samples, Size: c.Size, Repetitions: c.Reps, Seed: c.Seed, Cutoff: c.Cutoff, Work: c.Work.work(s, "running")}
 	var err error
-	if protocol.Approaches, err = c.approaches(s, protocol.Work); err != nil {
+	protocol.Approaches, err = c.approaches(s, protocol.Work)
+	if err != nil {
 		return badInput, err
 	}
 	if err := experiment.CheckOutput(s.finishing, c.Replace.output(c.Output)); err != nil {
@@ -66,7 +67,8 @@ func (c *experimentCommand) run(s *session) (status, error) {
 	} else {
 		s.printExperiment(result)
 	}
-	if err = errors.Join(err, result.Write(s.finishing, c.Replace.output(c.Output))); err == nil && !c.Format.JSON {
+	err = errors.Join(err, result.Write(s.finishing, c.Replace.output(c.Output)))
+	if err == nil && !c.Format.JSON {
 		s.print("\nWrote %s to %s, and the box plot to %s", plural(len(result.Runs), "run"),
 			filepath.Join(c.Output, "runs.csv"), filepath.Join(c.Output, "act.svg"))
 	}
@@ -89,7 +91,8 @@ func (c *experimentCommand) approaches(s *session, w pool.Work) ([]experiment.Ap
 		if err != nil {
 			return nil, err
 		}
-		if uses[checker.Name]++; uses[checker.Name] > 1 {
+		uses[checker.Name]++
+		if uses[checker.Name] > 1 {
 			checker.Name += "#" + strconv.Itoa(uses[checker.Name])
 		}
 		if !checker.KeepsScope() {
@@ -129,7 +132,8 @@ func (c *experimentCommand) subjects(s *session) ([]*experiment.Subject, error) 
 		if err != nil {
 			return nil, err
 		}
-		if subjects[i] = subject; subject.Chosen != "" {
+		subjects[i] = subject
+		if subject.Chosen != "" {
 			s.say("%s: most changes are in %s, so it runs alone and open; --whole-system runs all processes", name, subject.Chosen)
 		}
 	}

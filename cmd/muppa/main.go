@@ -72,7 +72,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (result s
 		result, err = chosen.run(s)
 	}
 	s.meter.clear()
-	if err = errors.Join(err, s.flush()); err != nil {
+	err = errors.Join(err, s.flush())
+	if err != nil {
 		s.say("%v", err)
 		result = badInput
 		if errors.Is(err, errTimeout) {

@@ -59,7 +59,8 @@ func replay(t *testing.T, steps []string) {
 			if errors.Is(err, fs.ErrNotExist) && !strings.Contains(words[1], "/") {
 				content, err = []byte(shown), os.WriteFile(words[1], []byte(shown), 0o666)
 			}
-			if out.Write(content); err != nil {
+			out.Write(content)
+			if err != nil {
 				t.Fatal(err)
 			}
 		default:

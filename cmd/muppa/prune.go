@@ -42,7 +42,7 @@ func (c *pruneCommand) run(s *session) (status, error) {
 		err = models.CheckOutput(s.finishing, c.Replace.output(c.Output), c.Work.work(s, "reading"))
 	}
 	if err == nil {
-		err = c.Report.check(models, c.Replace.Force)
+		err = c.Report.check(models.Inputs(), c.Replace.Force)
 	}
 	if err != nil {
 		return badInput, err

@@ -16,11 +16,11 @@ type reportFlag struct {
 }
 
 // check refuses to replace an input, or without force anything but an earlier report.
-func (f reportFlag) check(models *pool.Pool, force bool) error {
+func (f reportFlag) check(inputs []string, force bool) error {
 	if f.Report == "" {
 		return nil
 	}
-	if err := (folder.FileTarget{Path: f.Report, Force: force, Inputs: models.Inputs()}).Check(report.HeadSize, report.IsPage); err != nil {
+	if err := (folder.FileTarget{Path: f.Report, Force: force, Inputs: inputs}).Check(report.HeadSize, report.IsPage); err != nil {
 		return fmt.Errorf("--report: %w", err)
 	}
 	return nil
@@ -33,7 +33,7 @@ func (f reportFlag) write(s *session, pruning *pool.Pruning, scored *score.Resul
 	}
 	_ = s.out.Flush() // the results need not wait for the witnesses
 	page, err := report.HTML(s.ctx, pruning, scored, report.Options{Work: work.work(s, "reporting"), Hurry: s.finishing.Done()})
-	if refusal := f.check(pruning.Pool, force); refusal != nil { // the file may have appeared during the run
+	if refusal := f.check(pruning.Inputs(), force); refusal != nil { // the file may have appeared during the run
 		return refusal
 	}
 	if err == nil {

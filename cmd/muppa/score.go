@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,7 +45,11 @@ func (c *scoreCommand) run(s *session) (status, error) {
 	}
 	models, err := mutatedPool(s, c.Model, c.Scope, c.Mutation)
 	if err == nil {
-		err = c.Report.check(models, c.Replace.Force)
+		inputs := models.Inputs()
+		for _, trace := range traces {
+			inputs = append(inputs, filepath.Join(c.Traces, trace.Name))
+		}
+		err = c.Report.check(inputs, c.Replace.Force)
 	}
 	if err != nil {
 		return badInput, err

@@ -24,7 +24,8 @@ func (s *session) printComparison(c pool.Comparison) {
 	const width = 88
 	line, observed := "Observed: delays, actions", abridged(c.Observed)
 	for _, name := range observed {
-		if line += ","; len(line)+len(name)+2 > width {
+		line += ","
+		if len(line)+len(name)+2 > width {
 			s.print("%s", line)
 			line = strings.Repeat(" ", len("Observed:"))
 		}

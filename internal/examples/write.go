@@ -17,7 +17,8 @@ func Write(dir string, force bool) ([]string, error) {
 	paths, contents := make([]string, len(entries)), make([][]byte, len(entries))
 	for i, entry := range entries {
 		paths[i] = filepath.Join(dir, entry.Name())
-		if contents[i], err = FS.ReadFile(entry.Name()); err != nil {
+		contents[i], err = FS.ReadFile(entry.Name())
+		if err != nil {
 			return nil, err
 		}
 		if err := (folder.FileTarget{Path: paths[i], Force: force}).CheckFor(contents[i]); err != nil {

@@ -102,7 +102,8 @@ func (c *Checker) Attach(models *pool.Pool, budget stbe.Budget) (checker dedup.C
 	file := func(ctx context.Context, member int) (string, error) {
 		f := &files[member-dedup.Base]
 		f.once.Do(func() {
-			if f.path, f.err = c.write(ctx, dir, models, member, budget); f.err == nil {
+			f.path, f.err = c.write(ctx, dir, models, member, budget)
+			if f.err == nil {
 				f.path, f.err = filepath.Abs(f.path) // which no program takes for an option
 			}
 		})

@@ -151,7 +151,8 @@ func agrees(t *testing.T, c *Checker, models *pool.Pool) {
 	if want := must(models.Prune(t.Context(), dedup.Options{})); !reflect.DeepEqual(got.Records, want.Records) {
 		t.Errorf("got %v, want %v", got.Records, want.Records)
 	}
-	if release(); len(must(os.ReadDir(temporary))) > 0 {
+	release()
+	if len(must(os.ReadDir(temporary))) > 0 {
 		t.Error("files are left behind")
 	}
 }

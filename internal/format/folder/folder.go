@@ -162,7 +162,8 @@ func (t Target) writeAll(ctx context.Context, files []File) error {
 		if w.temporary == "" {
 			w.temporary = filepath.Join(t.Dir, ownPrefix+strconv.Itoa(int(writers.Add(1))))
 		}
-		if w.buffer, err = files[i].Append(w.buffer[:0]); err != nil {
+		w.buffer, err = files[i].Append(w.buffer[:0])
+		if err != nil {
 			return err
 		}
 		return replace(filepath.Join(t.Dir, files[i].Name), w.temporary, w.buffer)

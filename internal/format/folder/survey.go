@@ -140,7 +140,8 @@ func (t Target) refuseEdited(ctx context.Context, s *survey) (map[string]uint32,
 		sums[i], changed[i] = checksum(content), !unedited(s.own[i], content)
 		return err
 	})
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+	err = cmp.Or(err, context.Cause(ctx))
+	if err != nil {
 		return nil, err
 	}
 	var edited []string

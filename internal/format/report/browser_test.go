@@ -119,7 +119,8 @@ func TestThousandsOfMutants(t *testing.T) {
 	path := writeFile(t, filepath.Join(t.TempDir(), "large.xml"), must(families.Controller(44, 1, 1)))
 	pruning := pruneModel(t, path, pool.Scope{ActionsOnly: true}, mutate.Options{})
 	page, n := must(HTML(t.Context(), pruning, nil, Options{})), len(pruning.Members)
-	if t.Logf("%d mutants take %d bytes", n, len(page)); n < 2000 || len(page)/n*7000 > 10e6 {
+	t.Logf("%d mutants take %d bytes", n, len(page))
+	if n < 2000 || len(page)/n*7000 > 10e6 {
 		t.Error("want thousands of mutants, at a size at which 7,000 fit in 10 MB")
 	}
 	browse(t, page, "", "large.js", expectations{Members: n, Last: pruning.Members[n-1].ID})

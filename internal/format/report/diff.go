@@ -178,7 +178,8 @@ func diffText(place, before, after string) []line {
 func linesOf(text string) []string {
 	var lines []string
 	for l := range strings.Lines(text) {
-		if l = strings.TrimSpace(l); l != "" {
+		l = strings.TrimSpace(l)
+		if l != "" {
 			lines = append(lines, l)
 		}
 	}

@@ -33,8 +33,11 @@ func (p *page) addEdits(ctx context.Context, pruning *pool.Pruning, o Options) e
 			comparisons[i] = compare(origin, origin.edited(pruning.Base.Document, member.Edit))
 		} else if m, d := readMember(pruning, i); m == nil {
 			p.Members[i].Unread = true
-		} else if comparisons[i] = compare(origin, m); comparisons[i].strangers != nil {
-			m.placeLabels(d)
+		} else {
+			comparisons[i] = compare(origin, m)
+			if comparisons[i].strangers != nil {
+				m.placeLabels(d)
+			}
 		}
 		return nil
 	})
@@ -81,7 +84,8 @@ func (p *page) chooseReference(pruning *pool.Pruning) *model {
 	var samples []*model
 	for i := 0; i < len(pruning.Members); i++ {
 		if m, d := readMember(pruning, i); m != nil {
-			if m.placeLabels(d); samples == nil {
+			m.placeLabels(d)
+			if samples == nil {
 				p.Reference = reference{Kind: "member", Name: pruning.Members[i].ID}
 			}
 			samples = append(samples, m)

@@ -135,7 +135,8 @@ func automatonOf(d *document.Document, template int, edit document.Edit) *automa
 
 func locationOf(l *document.Location) location {
 	made := location{ID: l.ID, locationText: locationText{Name: l.Name, Invariant: strings.TrimSpace(l.Invariant)}}
-	if made.Kind = [...]string{ta.Urgent: "urgent", ta.Committed: "committed"}[l.Urgency]; l.Branchpoint {
+	made.Kind = [...]string{ta.Urgent: "urgent", ta.Committed: "committed"}[l.Urgency]
+	if l.Branchpoint {
 		made.Kind = "branchpoint"
 	}
 	if l.Position.Known {

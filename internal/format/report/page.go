@@ -139,7 +139,8 @@ const maxText = 500
 func clip(text string) string {
 	n := 0
 	for offset := range text {
-		if n++; n > maxText {
+		n++
+		if n > maxText {
 			return text[:offset] + "…"
 		}
 	}
