@@ -43,8 +43,11 @@ type Pool struct{ *pool.Pool }
 type Pruning struct{ *pool.Pruning }
 
 // Load reads a model.
-func Load(path string) (*Model, error) {
-	m, err := pool.Load(path)
+func Load(path string) (*Model, error) { return LoadContext(context.Background(), path) }
+
+// LoadContext is [Load], but gives up when the context ends.
+func LoadContext(ctx context.Context, path string) (*Model, error) {
+	m, err := pool.LoadContext(ctx, path)
 	if err != nil {
 		return nil, err
 	}

@@ -17,10 +17,11 @@ import (
 
 // A Subject is a named pool of mutants to draw samples from.
 type Subject struct {
-	Name    string
-	Tallies []pool.Tally // its mutants by operator; the invalid ones are never drawn
-	Faults  []error      // of the files that cannot be compared
-	Chosen  string       // the process that [ReadSubject] chose to run alone, if any
+	Name     string
+	Tallies  []pool.Tally // its mutants by operator; the invalid ones are never drawn
+	Faults   []error      // of the files that cannot be compared
+	Chosen   string       // the process that [ReadSubject] chose to run alone, if any
+	Warnings []string     // about its models
 
 	models *pool.Pool
 	scope  pool.Scope
@@ -29,7 +30,7 @@ type Subject struct {
 
 // NewSubject makes a subject of a pool.
 func NewSubject(name string, models *pool.Pool) *Subject {
-	s := &Subject{Name: name, models: models, scope: models.Scope}
+	s := &Subject{Name: name, Warnings: models.Comparison.Warnings, models: models, scope: models.Scope}
 	records := make([]pool.Record, len(models.Members))
 	var checker stbe.Checker
 	for i, m := range models.Members {
@@ -107,7 +108,7 @@ func mutatedProcess(ctx context.Context, models *pool.Pool) (name string) {
 	var last *uppaal.Model
 	seed, files, versions := maphash.MakeSeed(), 0, map[string]map[uint64]int{}
 	for _, member := range models.Members {
-		model, err := loader.Load(member.Path)
+		model, err := loader.LoadContext(ctx, member.Path)
 		if err != nil {
 			continue
 		}

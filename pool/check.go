@@ -29,7 +29,7 @@ func Check(ctx context.Context, a, b string, scope Scope, w Work) (Difference, C
 	if info, err := os.Stat(a); err == nil && info.Size() < small {
 		o.Jobs = 1
 	}
-	p, err := l.read(context.WithoutCancel(ctx), scope, o)
+	p, err := l.read(parallel.WithGrace(ctx), scope, o)
 	if err != nil {
 		return Difference{}, Comparison{}, err
 	}

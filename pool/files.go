@@ -2,6 +2,7 @@ package pool
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -136,16 +137,16 @@ func operatorOf(name string, operators []mutate.Operator) string {
 }
 
 // loadBase loads the base that is named, or else the one in a manifest, if any.
-func (l *listing) loadBase(loader *uppaal.Loader, path string) (*Model, error) {
+func (l *listing) loadBase(ctx context.Context, loader *uppaal.Loader, path string) (*Model, error) {
 	if path != "" {
 		l.leaveOut(path)
-		return load(loader, path, true)
+		return load(ctx, loader, path, true)
 	}
 	if l.base == nil {
 		return nil, nil
 	}
 	path = folder.ManifestPath(l.baseDir) + " (" + l.base.Name + ")"
-	model, err := loader.Parse(path, []byte(l.base.XML))
+	model, err := loader.ParseContext(ctx, path, []byte(l.base.XML))
 	if err != nil {
 		return nil, errors.Join(errors.New("the base that the folder holds does not load"), err)
 	}

@@ -7,6 +7,7 @@
 package pool
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -28,7 +29,12 @@ func (m *Model) requirements(scope Scope) (*requirement.Set, error) {
 }
 
 // Load reads a model.
-func Load(path string) (*Model, error) { return load(new(uppaal.Loader), path, true) }
+func Load(path string) (*Model, error) { return LoadContext(context.Background(), path) }
+
+// LoadContext is [Load], but gives up when the context ends.
+func LoadContext(ctx context.Context, path string) (*Model, error) {
+	return load(ctx, new(uppaal.Loader), path, true)
+}
 
 // SiblingPaths returns where [Load] looks for the queries beside a model.
 func SiblingPaths(model string) []string {
@@ -36,8 +42,8 @@ func SiblingPaths(model string) []string {
 	return []string{stem + ".q", stem + ".Q"}
 }
 
-func load(loader *uppaal.Loader, path string, mayHaveSibling bool) (*Model, error) {
-	model, err := loader.Load(path)
+func load(ctx context.Context, loader *uppaal.Loader, path string, mayHaveSibling bool) (*Model, error) {
+	model, err := loader.LoadContext(ctx, path)
 	if err != nil {
 		return nil, err
 	}

@@ -71,7 +71,7 @@ const (
 
 func (l *listing) read(ctx context.Context, scope Scope, o ReadOptions) (*Pool, error) {
 	r := &reader{listing: l, ReadOptions: o, scope: scope.internal(), requirements: requirement.NewSet(scope.internal())}
-	base, err := l.loadBase(&r.loader, o.Base)
+	base, err := l.loadBase(parallel.WithGrace(ctx), &r.loader, o.Base)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +98,8 @@ func (r *reader) readBatch(ctx context.Context, start int, members []Member, own
 		}
 	}
 	stopped := parallel.Each(ctx, r.Jobs, len(members), progress, func(_ *struct{}, i int) error {
-		if models[i], members[i].Err = r.load(members[i].Path, ownQueries); models[i] != nil && r.origin != nil {
+		models[i], members[i].Err = r.load(ctx, members[i].Path, ownQueries)
+		if models[i] != nil && r.origin != nil {
 			members[i].Model.Network = models[i].Network.Rebase(r.origin)
 		}
 		return nil
@@ -132,8 +133,11 @@ type unread struct{ error }
 
 func (u unread) Unwrap() error { return u.error }
 
-func (r *reader) load(path string, ownQueries bool) (*Model, error) {
-	m, err := load(&r.loader, path, ownQueries && !r.noSibling[path])
+func (r *reader) load(ctx context.Context, path string, ownQueries bool) (*Model, error) {
+	m, err := load(ctx, &r.loader, path, ownQueries && !r.noSibling[path])
+	if cause := context.Cause(ctx); cause != nil && errors.Is(err, cause) {
+		return nil, unread{cause}
+	}
 	if err != nil {
 		return nil, err
 	}

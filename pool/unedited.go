@@ -20,7 +20,7 @@ func yieldedByBase(ctx context.Context, _ string, m *folder.Manifest) func(name 
 	var base *uppaal.Model
 	var edits []map[string]document.Edit
 	if m.Base != nil {
-		base, _ = uppaal.Parse(m.Base.Name, []byte(m.Base.XML)) // one that does not load yields nothing
+		base, _ = new(uppaal.Loader).ParseContext(ctx, m.Base.Name, []byte(m.Base.XML)) // one that does not load yields nothing
 	}
 	if base != nil {
 		for _, o := range optionsBehind(m.Mutants) {

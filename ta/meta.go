@@ -1,6 +1,8 @@
 package ta
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -35,6 +37,37 @@ func (n *Network) Transient(r *Reading) []int32 {
 		n.meta.decisiveIn(slices.Concat(o.Cases...), keep)
 	}
 	return slices.DeleteFunc(slices.Clone(n.meta.cells), func(cell int32) bool { return kept[cell] })
+}
+
+// AnalyseMeta does the work of [Network.Transient] that can take long, and that cannot
+// be interrupted there. It returns the cause if the context ends first.
+func (n *Network) AnalyseMeta(ctx context.Context) error {
+	if n.meta == nil {
+		return nil
+	}
+	summarise := func(list ...*expr.Expr) {
+		for _, code := range list {
+			if code != nil && !code.IsConst() && ctx.Err() == nil {
+				n.meta.summary(code)
+			}
+		}
+	}
+	summariseAll := func(c Condition) {
+		for i := range c {
+			code := c[i].Code()
+			summarise(code[:]...)
+		}
+	}
+	for p := range n.processes {
+		for _, l := range n.Reachable(ProcessID(p)) {
+			summariseAll(l.Invariant)
+			for _, e := range l.Edges {
+				summariseAll(e.Guard)
+				summarise(e.Update, cmp.Or(e.Sync, &Sync{}).Index)
+			}
+		}
+	}
+	return context.Cause(ctx)
 }
 
 // A metaAnalysis follows the values of meta variables through an origin and its edits.

@@ -133,6 +133,7 @@ func (c *experimentCommand) subjects(s *session) ([]*experiment.Subject, error) 
 			return nil, err
 		}
 		subjects[i] = subject
+		s.warn(subject.Warnings)
 		if subject.Chosen != "" {
 			s.say("%s: most changes are in %s, so it runs alone and open; --whole-system runs all processes", name, subject.Chosen)
 		}

@@ -46,7 +46,7 @@ func (c *exportCommand) run(s *session) (status, error) {
 	case "tchecker":
 		content, err = c.tchecker(s)
 	case "dot":
-		content, err = c.dot()
+		content, err = c.dot(s)
 	case "uppaal":
 		content, err = c.observer(s, (*cdl.Observer).WriteUPPAAL)
 	default:
@@ -91,7 +91,7 @@ func (c *exportCommand) tchecker(s *session) ([]byte, error) {
 	if err := c.target().Check(len(export.TCheckerHead), func(head []byte) bool { return string(head) == export.TCheckerHead }); err != nil {
 		return nil, err
 	}
-	model, err := pool.Load(c.Input)
+	model, err := s.load(c.Input)
 	if err != nil {
 		return nil, err
 	}
@@ -107,8 +107,8 @@ func (c *exportCommand) tchecker(s *session) ([]byte, error) {
 	return content, nil
 }
 
-func (c *exportCommand) dot() ([]byte, error) {
-	model, err := pool.Load(c.Input)
+func (c *exportCommand) dot(s *session) ([]byte, error) {
+	model, err := s.load(c.Input)
 	if err != nil {
 		return nil, err
 	}

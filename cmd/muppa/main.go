@@ -11,6 +11,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"muppa/internal/engine/parallel"
 )
 
 // A status is the exit status. Of two, the greater is not always the graver.
@@ -58,7 +60,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (result s
 			result = status(code)
 		}
 	}()
-	s := &session{ctx: ctx, finishing: withGrace(ctx), out: bufio.NewWriter(stdout), messages: stderr, meter: meter{out: stderr}, warned: map[string]bool{}}
+	s := &session{ctx: ctx, finishing: parallel.WithGrace(ctx), out: bufio.NewWriter(stdout), messages: stderr, meter: meter{out: stderr}, warned: map[string]bool{}}
 	chosen, flags, err := parse(args, stdout, stderr)
 	if errors.Is(err, syscall.EPIPE) { // the reader of the help has seen enough
 		return done

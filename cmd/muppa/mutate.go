@@ -36,7 +36,7 @@ Examples:
 }
 
 func (c *mutateCommand) run(s *session) (status, error) {
-	model, err := pool.Load(c.Model)
+	model, err := s.load(c.Model)
 	if err != nil {
 		return badInput, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"muppa/dedup"
+	"muppa/internal/engine/parallel"
 	"muppa/pool"
 	"muppa/stbe"
 )
@@ -99,11 +100,11 @@ func (c *pruneCommand) models(s *session) (*pool.Pool, error) {
 // mutatedPool loads a model and mutates it in memory. Even a run that ends at once
 // should be able to list what is undecided.
 func mutatedPool(s *session, path string, scope scopeFlags, mutation mutationFlags) (*pool.Pool, error) {
-	model, err := pool.Load(path)
+	model, err := s.load(path)
 	if err != nil {
 		return nil, err
 	}
-	models, err := model.Mutate(withGrace(s.ctx), scope.scope(), mutation.options())
+	models, err := model.Mutate(parallel.WithGrace(s.ctx), scope.scope(), mutation.options())
 	if err != nil {
 		return nil, err
 	}

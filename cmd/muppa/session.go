@@ -9,8 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"text/tabwriter"
-	"time"
 
+	"muppa/internal/engine/parallel"
 	"muppa/mutate"
 	"muppa/pool"
 )
@@ -68,14 +68,14 @@ func (s *session) table(rows [][]string) {
 	_ = w.Flush()
 }
 
-// grace is how long a step that is worth finishing may outlast the run.
-const grace = 500 * time.Millisecond
-
-// withGrace returns a context that ends a little after ctx.
-func withGrace(ctx context.Context) context.Context {
-	later, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { cancel(context.Cause(ctx)) }) })
-	return later
+// load reads a model and passes on its warnings. Even a run that ends at once should be
+// able to list what is undecided.
+func (s *session) load(path string) (*pool.Model, error) {
+	model, err := pool.LoadContext(parallel.WithGrace(s.ctx), path)
+	if err == nil {
+		s.warn(model.Warnings())
+	}
+	return model, err
 }
 
 func (s *session) sayBarren(barren []mutate.Barren) {

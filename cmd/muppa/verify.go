@@ -25,7 +25,7 @@ Examples:
 }
 
 func (c *verifyCommand) run(s *session) (status, error) {
-	model, err := pool.Load(c.Model)
+	model, err := s.load(c.Model)
 	if err != nil {
 		return badInput, err
 	}

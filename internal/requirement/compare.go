@@ -180,7 +180,8 @@ func (c *Comparer) Closed() bool { return c.both }
 // Describe says what is compared of a model from [Comparer.First].
 func (c *Comparer) Describe(m ta.Model) Description {
 	first := m.Readings[0]
-	d := Description{Closed: c.both || !first.Open, Observed: []string{}, Warnings: c.set.warnings, Skipped: c.skipped}
+	d := Description{Closed: c.both || !first.Open, Observed: []string{}, Skipped: c.skipped}
+	d.Warnings = c.set.warningsUnder(c.set.Models()[0], m.Readings...)
 	if first.Open {
 		d.Open = m.Network.ProcessName(first.Process)
 	}

@@ -30,7 +30,7 @@ func (r *Set) Plan(m *compile.Program) (*Plan, error) {
 		return nil, err
 	}
 	first.Observations, first.Events = m.Observations(&r.atoms), r.eventsIn(m)
-	p := &Plan{Passes: []verify.Pass{{Reading: first}}, Written: r.written, Warnings: r.warnings}
+	p := &Plan{Passes: []verify.Pass{{Reading: first}}, Written: r.written, Warnings: r.warningsUnder(m, first)}
 	if first.Open && r.checks(true) {
 		if !r.checks(false) {
 			p.Passes = nil

@@ -57,12 +57,13 @@ type Set struct {
 	events     []event
 	observed   []*syntax.Expr
 	warnings   []string
-	lastOwn    []string // the texts of the last model, which the next one of a pool mostly repeats
+	warned     map[string]bool // the models' warnings, without their files
+	lastOwn    []string        // the texts of the last model, which the next one of a pool mostly repeats
 }
 
 // NewSet returns an empty set. [Set.AddScope] completes it.
 func NewSet(scope Scope) *Set {
-	return &Set{scope: scope, queries: map[string]int{}}
+	return &Set{scope: scope, queries: map[string]int{}, warned: map[string]bool{}}
 }
 
 // Of returns the requirements of one model and of the scope.
@@ -82,6 +83,7 @@ func (r *Set) Models() []*compile.Program { return r.family.Programs }
 // AddOwn adds the queries in a model and its sibling file. Stale ones will be skipped,
 // but text that hides a query is an error.
 func (r *Set) AddOwn(m *compile.Program, sibling File) error {
+	r.addWarningsOf(m)
 	own := append(slices.Clip(m.Document.Queries), sibling.Text)
 	if slices.Equal(own, r.lastOwn) {
 		return nil

@@ -136,6 +136,9 @@ func (c *Cache) compile(ctx context.Context, doc *document.Document) (*Program, 
 		return nil, err
 	}
 	p.Network = ta.New(h.layout, processes)
+	if p.Network.AnalyseMeta(ctx) != nil {
+		poll(ctx)
+	}
 	if sets := h.declaredSets() &^ b.broken; sets != 0 {
 		p.sets = h.prove(ctx, sets, p.Network)
 		p.Network.SetSymmetry(h.symmetryOf(p.sets, p.Network))

@@ -47,7 +47,8 @@ func (p *Program) findWarnings() (warnings []string) {
 		for k := range t.Edges {
 			e := &t.Edges[k]
 			checkLabel(func() string { return place(true, k, "guard") }, e.Guard)
-			if sync, _ := syntax.ParseSync(e.Sync); sync != nil && syntax.HasWordOperator(e.Sync) {
+			if syntax.HasWordOperator(e.Sync) && !syntax.IsBlank(e.Sync) {
+				sync, _ := syntax.ParseSync(e.Sync)
 				check(place(true, k, "synchronisation"), e.Sync, sync.Channel)
 			}
 			checkLabel(func() string { return place(true, k, "assignment") }, e.Update)

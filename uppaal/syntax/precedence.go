@@ -26,7 +26,16 @@ func OldMeaning(text string, e *Expr) (string, bool) {
 
 // HasWordOperator is false for a text that plainly has no [OldMeaning].
 func HasWordOperator(text string) bool {
-	return slices.ContainsFunc([]string{"not", "and", "or", "imply"}, func(word string) bool { return strings.Contains(text, word) })
+	for i := 0; i < len(text); i++ {
+		if isLetter(text[i]) {
+			word := scanWord(text, i)
+			if word.kind == signToken {
+				return true
+			}
+			i = word.End
+		}
+	}
+	return false
 }
 
 // atOldWord reports whether the next token is an operator that old releases took late.
