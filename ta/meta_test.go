@@ -61,8 +61,10 @@ func TestWhichMetaVariablesAreTransient(t *testing.T) {
 	}
 }
 
-// reachable returns the states of a network without clocks, up to its first variables.
-func reachable(system *ta.System, hidden int) (states map[string]bool, count int) {
+// reachable returns the steps of a network without clocks, leaving out its first three
+// cells, and the number of its states.
+func reachable(system *ta.System) (states map[string]bool, count int) {
+	const hidden = 3
 	initial, _ := system.Initial()
 	states, seen := map[string]bool{}, map[ta.StateID]bool{}
 	for queue := []*ta.State{initial}; len(queue) > 0; queue = queue[1:] {
@@ -106,10 +108,10 @@ func TestResettingMetaVariablesChangesNothingElse(t *testing.T) {
 			file, _ := uppaal.Parse("", xml)
 			plain, _ := uppaal.Parse("", []byte(strings.Replace(string(xml), "meta ", "", 1)))
 			for _, reading := range []*ta.Reading{{}, {Open: true}} {
-				want, all := reachable(ta.NewSystem(plain.Network, reading), 3)
-				got, fewer := reachable(ta.NewSystem(file.Network, reading), 3)
-				_, edited := reachable(cache.System(m.Network, reading), 3)
-				_, rebased := reachable(cache.System(file.Network.Rebase(base.Network), reading), 3)
+				want, all := reachable(ta.NewSystem(plain.Network, reading))
+				got, fewer := reachable(ta.NewSystem(file.Network, reading))
+				_, edited := reachable(cache.System(m.Network, reading))
+				_, rebased := reachable(cache.System(file.Network.Rebase(base.Network), reading))
 				if !maps.Equal(got, want) || edited != fewer || rebased != fewer {
 					t.Fatalf("%s, open %t: %d states, as an edit %d, rebased %d; %d steps, want %d\n%s", m.ID, reading.Open, fewer, edited, rebased, len(got), len(want), xml)
 				}

@@ -184,8 +184,8 @@ func accumulation(e *Expr) (store *Expr, op Op, operand *Expr) {
 	switch {
 	case e == nil:
 	case e.Op == Modify || e.Op == Post:
-		if op = Op(e.K); op == Add || op == Sub || op == BitAnd || op == BitOr {
-			return e, op, e.B
+		if slices.Contains([]Op{Add, Sub, BitAnd, BitOr}, Op(e.K)) {
+			return e, Op(e.K), e.B
 		}
 	case e.Op == If && e.C == nil && single(e.B).Op == Store:
 		store = single(e.B)
@@ -194,7 +194,8 @@ func accumulation(e *Expr) (store *Expr, op Op, operand *Expr) {
 		store = e
 		op, x, y = extremum(e.B.A, e.B.B, e.B.C)
 	case e.Op == Store && e.B.Op == Call:
-		if op = e.B.Func.extremum(e.Range); op != Const {
+		op = e.B.Func.extremum(e.Range)
+		if op != Const {
 			store, x, y = e, e.B.List[0], e.B.List[1]
 		}
 	case e.Op == Store && slices.Contains([]Op{Add, Sub, Min, Max, And, Or}, e.B.Op):
@@ -264,7 +265,8 @@ func (f *Func) extremum(r Range) Op {
 		return Const
 	}
 	result := func(e *Expr) *Expr {
-		if e = single(e); e.Op == Return && e.Range == r {
+		e = single(e)
+		if e.Op == Return && e.Range == r {
 			return e.A
 		}
 		return nil

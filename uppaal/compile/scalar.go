@@ -55,7 +55,8 @@ func (t *dataType) held() *scalarSet {
 func (t *dataType) sets(indices bool) expr.Sets {
 	sets := t.held().alone()
 	if t.kind == array {
-		if sets = t.element.sets(indices); indices {
+		sets = t.element.sets(indices)
+		if indices {
 			sets |= t.set.alone()
 		}
 	}

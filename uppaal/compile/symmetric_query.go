@@ -126,7 +126,8 @@ func (q *querySymmetry) resultOf(call *syntax.Expr) *dataType {
 // unordered compiles the atoms of e, and returns the sets for which it may matter in
 // what order their values are gone through.
 func (q *querySymmetry) unordered(e *syntax.Expr) (sets expr.Sets) {
-	switch e = e.Bare(); {
+	e = e.Bare()
+	switch {
 	case e.Kind == syntax.Name && e.Text == "deadlock":
 	case e.Kind == syntax.Quantifier && e.Text != "sum":
 		q.eachValue(e.Binding, func(int64) { sets |= q.unordered(e.X) })

@@ -394,3 +394,22 @@ func TestPublishedModelsAreSymmetric(t *testing.T) {
 		}
 	}
 }
+
+func TestFischerWithThirtyProcessesIsSymmetric(t *testing.T) {
+	xml := rig.Sketch("typedef scalar[30] id_t; id_t id; bool set;", "P", `P
+		Idle -> Req;; !set;; x = 0
+		Req -> Wait;; x <= 2;; x = 0, id = me, set = true
+		Wait -> Req;; !set;; x = 0
+		Wait -> Critical;; x > 2 && id == me
+		Critical -> Idle;;;; set = false
+		Req: x <= 2`)
+	xml = strings.Replace(xml, "</name>", "</name><parameter>const id_t me</parameter><declaration>clock x;</declaration>", 1)
+	model, err := uppaal.Parse("m.xml", []byte(xml))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const exclusion = "A[] forall (i : id_t) forall (j : id_t) P(i).Critical && P(j).Critical imply i == j"
+	if lost := checkSymmetry(t, model, mutate.Options{}, 5); lost > 0 || !isSymmetric(t, model, exclusion) {
+		t.Errorf("%d networks have no symmetry, or the query has none", lost)
+	}
+}

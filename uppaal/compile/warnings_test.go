@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"muppa/internal/testing/oracle/rig"
-	"muppa/ta"
 	"muppa/uppaal"
 	"muppa/uppaal/document"
 )
@@ -99,8 +98,8 @@ func TestLoadingCanBeInterruptedAnywhereAndLeavesNoTrace(t *testing.T) {
 		if got == nil {
 			got, _ = loader.Parse("m.xml", xml)
 		}
-		var edited *ta.Network
-		if edited, err = got.Apply(redeclare); err != nil || edited != got.Network || got.Network.Rebase(want.Network) != want.Network {
+		edited, err := got.Apply(redeclare)
+		if err != nil || edited != got.Network || got.Network.Rebase(want.Network) != want.Network {
 			t.Fatalf("after %d looks at the context, the next try gives another model: %v", polls, err)
 		}
 	}
