@@ -28,9 +28,10 @@ const (
 
 // A command is a process to time. One with no arguments is a tool that is missing.
 type command struct {
-	args   []string
-	limit  time.Duration
-	remove string // a folder, before each run
+	args      []string
+	limit     time.Duration
+	megabytes int    // the most memory that it gets; 0 for no limit
+	remove    string // a folder, before each run
 }
 
 // A measurement is what a command took. It is zero if the command did not run.
@@ -43,8 +44,10 @@ type measurement struct {
 	output    string
 }
 
+// grace is how long after its timeout muppa is killed.
+const grace = 10 * time.Second
+
 func (b *bench) muppa(args ...string) command {
-	const grace = 10 * time.Second
 	args = slices.Concat([]string{b.program()}, args, []string{"--timeout", b.minute.String()})
 	return command{args: args, limit: b.minute + grace}
 }
@@ -57,36 +60,49 @@ func (b *bench) tchecker(tool string, args ...string) command {
 	return command{args: append([]string{path}, args...), limit: b.limit}
 }
 
-// once runs a command through a fresh copy of this program. The peak memory of a
+// measure runs a command through a fresh copy of this program. The peak memory of a
 // process starts at that of its parent, which must therefore be small.
-func (b *bench) once(c command) (m measurement) {
+func (b *bench) measure(c command) (m measurement) {
 	if c.args == nil || !b.ok(os.RemoveAll(c.remove)) {
 		return m
 	}
 	var report bytes.Buffer
-	launcher := exec.CommandContext(b.ctx, b.self, append([]string{launchMode, c.limit.String()}, c.args...)...)
+	launcher := exec.CommandContext(b.ctx, b.self, append([]string{launchMode, c.limit.String(), strconv.Itoa(c.megabytes)}, c.args...)...)
 	launcher.Stderr, launcher.Cancel = &report, func() error { return launcher.Process.Signal(os.Interrupt) }
 	output, err := launcher.Output()
 	if err == nil {
 		err = json.Unmarshal(report.Bytes(), &m)
 	}
-	// For muppa, 1 is the answer no and 3 is undecided.
-	if err == nil && !m.Killed && m.Status != 0 && (len(output) == 0 || m.Status != 1 && m.Status != 3) {
-		err = fmt.Errorf("exit status %d", m.Status)
-	}
 	if err != nil {
-		b.ok(fmt.Errorf("%s: %w: %.300s", strings.Join(c.args, " "), err, cmp.Or(m.Complaint, report.String())))
+		b.ok(fmt.Errorf("%s: %w: %.300s", strings.Join(c.args, " "), err, report.String()))
 		return measurement{}
 	}
 	m.output = string(output)
 	return m
 }
 
+// once measures a command that must give an answer, unless it is killed.
+func (b *bench) once(c command) measurement {
+	m := b.measure(c)
+	// For muppa, 1 is the answer no and 3 is undecided.
+	if !m.Killed && m.Status != 0 && (m.output == "" || m.Status != 1 && m.Status != 3) {
+		b.ok(fmt.Errorf("%s: exit status %d: %.300s", strings.Join(c.args, " "), m.Status, m.Complaint))
+		return measurement{}
+	}
+	return m
+}
+
 // launch runs a command and reports its measurement on standard error.
-func launch(ctx context.Context, limit string, args []string) error {
-	timeout, err := time.ParseDuration(limit)
-	if err != nil {
+func launch(ctx context.Context, limit, megabytes string, args []string) error {
+	timeout, errTime := time.ParseDuration(limit)
+	memory, errMemory := strconv.ParseUint(megabytes, 10, 32)
+	if err := errors.Join(errTime, errMemory); err != nil {
 		return err
+	}
+	if memory > 0 {
+		if err := limitMemory(memory << 20); err != nil {
+			return fmt.Errorf("limiting memory: %w", err)
+		}
 	}
 	ctx, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
@@ -149,16 +165,28 @@ func (b *bench) race(commands ...command) []measurement {
 
 // result is all that is read from muppa's JSON.
 type result struct {
-	Classes, Undecided, Mutants []struct{}
-	Stats                       struct{ Models, Checks int }
-	States                      int
-	Results                     []struct{ Verdict string }
-	Summary                     []struct {
+	Classes []struct {
+		Members    []string
+		Equivalent bool
+	}
+	Undecided, Invalid []struct{ Name string }
+	Mutants            []struct{ ID, Status string }
+	Verdict            string // of a check
+	Score              float64
+	ScoreMax           float64 `json:"score_max"`
+	Stats              struct{ Models, Checks int }
+	States             int
+	Results            []answer
+	Summary            []struct {
 		Approach  string
 		ACT       struct{ Median float64 }
 		Undecided int
 	}
 }
+
+type answer struct{ Requirement, Verdict string }
+
+const undecided = "undecided"
 
 func (b *bench) result(m measurement) (r result) {
 	if m.output != "" && !m.Killed {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strconv"
 
 	"muppa/internal/testing/families"
@@ -17,10 +15,11 @@ type family struct {
 }
 
 var (
-	fischer    = family{"Fischer", families.Fischer}
-	trainGate  = family{"Train-gate", families.TrainGate}
-	csmacd     = family{"CSMA/CD", families.CSMACD}
-	controller = family{"Controller", func(locations, scale int) ([]byte, error) { return families.Controller(locations, scale, 1) }}
+	fischer       = family{"Fischer", families.Fischer}
+	scalarFischer = family{"Scalar Fischer", families.ScalarFischer}
+	trainGate     = family{"Train-gate", families.TrainGate}
+	csmacd        = family{"CSMA/CD", families.CSMACD}
+	controller    = family{"Controller", func(locations, scale int) ([]byte, error) { return families.Controller(locations, scale, 1) }}
 )
 
 // An instance is a family at one size: of processes, or of a controller's locations.
@@ -65,8 +64,8 @@ func (b *bench) explore(path string) command {
 	return b.muppa("verify", path, "--json", "--queries", b.file("all.q", query))
 }
 
-// explored returns the number of states in an exploration.
-func (b *bench) explored(what string, m measurement) int {
+// explored notes a failure unless a run has explored a model.
+func (b *bench) explored(what string, m measurement) {
 	r := b.result(m)
 	for _, answer := range r.Results {
 		b.expect("muppa verify on "+what, answer.Verdict, "holds")
@@ -74,55 +73,15 @@ func (b *bench) explored(what string, m measurement) int {
 	if r.States <= 1 {
 		b.ok(fmt.Errorf("muppa verify has not explored %s", what))
 	}
-	return r.States
-}
-
-func (b *bench) verify() {
-	b.note("`muppa verify`, which also looks for a time-lock, and `tck-reach -a covreach`. The latter gets a family as its export, one flat process. The ratio is its time over muppa's.")
-	b.head("Model", "muppa", "Memory", "States", "tck-reach", "Of which exploring", "Memory", "States", "Ratio")
-	row := func(name string, explore command, twin string) {
-		m := b.race(explore, b.tchecker("tck-reach", "-a", "covreach", twin))
-		states := strconv.Itoa(b.explored(name, m[0]))
-		exploring, _ := strconv.ParseFloat(m[1].statistic("RUNNING_TIME_SECONDS"), 64) // 0 if it gave none
-		b.row(name, m[0].time(), m[0].memory(), states, m[1].time(), duration(exploring), m[1].memory(), m[1].statistic("STORED_STATES"), m[1].over(m[0]))
-	}
-	if b.hasData() {
-		var names []string
-		for _, pair := range b.peerPairs() {
-			names = append(names, pair[0])
-		}
-		for _, name := range slices.Compact(names) {
-			row(name, b.muppa("verify", filepath.Join(b.data, "peer", name+".xml"), "--json"), filepath.Join(b.data, "peer", name+".tck"))
-		}
-	}
-	// tck-reach takes memory in the square of locations times clocks, so these are small.
-	for _, i := range []instance{{fischer, 5}, {trainGate, 4}, {csmacd, 5}} {
-		model := b.model(i, 1)
-		row(i.String(), b.explore(model), b.export(model))
-	}
-}
-
-// contrast prints a table of two ways to prune each of some instances.
-func (b *bench) contrast(first, second string, commands func(instance) []command, instances ...instance) {
-	b.head("Model", "Mutants", first, "Memory", second, "Memory", "Ratio")
-	for _, i := range instances {
-		m := b.race(commands(i)...)
-		b.pruned(i.String(), m[1])
-		b.row(i.String(), strconv.Itoa(b.pruned(i.String(), m[0]).mutants()), m[0].time(), m[0].memory(), m[1].time(), m[1].memory(), m[1].over(m[0]))
-	}
-}
-
-func (b *bench) workers() {
-	b.contrast("Two workers", "One", func(i instance) []command {
-		model := b.model(i, 1)
-		return []command{b.prune(model, "--jobs", "2"), b.prune(model, "--jobs", "1")}
-	}, instance{controller, 200}, instance{controller, 320}, instance{fischer, 9}, instance{trainGate, 7}, instance{csmacd, 10})
 }
 
 func (b *bench) constants() {
-	b.contrast("As generated", "Constants x1000", func(i instance) []command {
-		return []command{b.prune(b.model(i, 1)), b.prune(b.model(i, 1000))}
-	}, instance{controller, 100}, instance{fischer, 6}, instance{trainGate, 5}, instance{csmacd, 6})
+	b.head("Model", "Mutants", "As generated", "Memory", "Constants x1000", "Memory", "Ratio")
+	for _, i := range []instance{{controller, 100}, {fischer, 6}, {trainGate, 5}, {csmacd, 6}} {
+		m := b.race(b.prune(b.model(i, 1)), b.prune(b.model(i, 1000)))
+		b.pruned(i.String(), m[1])
+		b.row(i.String(), strconv.Itoa(b.pruned(i.String(), m[0]).mutants()), m[0].time(), m[0].memory(), m[1].time(), m[1].memory(), m[1].over(m[0]))
+	}
 }
 
 func (b *bench) perMutant() {

@@ -23,6 +23,7 @@ func allFamilies() []family {
 	controller := func(size, scale int) ([]byte, error) { return Controller(size, scale, 1) }
 	return []family{
 		{"Fischer", Fischer, 1, 4, 5, "const int N = 40;"},
+		{"ScalarFischer", ScalarFischer, 1, 4, 5, "typedef scalar[N] id_t;"},
 		{"TrainGate", TrainGate, 2, 8, 11, "const int N = 40;"},
 		{"CSMACD", CSMACD, 2, 6, 12, "const int N = 40;"},
 		{"Controller", controller, 1, 40, 60, "system Controller;"},
