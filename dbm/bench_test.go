@@ -11,9 +11,9 @@ import (
 func hotOperations() map[string]func() {
 	const dim = 9
 	var kept, scratch Arena
-	z, limits, step := kept.Origin(dim), make([]Limits, dim), make([]Source, dim)
+	z, limits, step := kept.Origin(dim), make([]LUBounds, dim), make([]Source, dim)
 	for x := range Clock(dim) {
-		step[x].Clock, limits[x] = x, Limits{5, 10}
+		step[x].Clock, limits[x] = x, LUBounds{5, 10}
 	}
 	for x := Clock(1); x < dim; x++ {
 		z.Up()
@@ -38,7 +38,7 @@ func hotOperations() map[string]func() {
 		"Down":      func() { fresh().Down() },
 		"Image":     func() { scratch.Image(fresh(), step) },
 		"Preimage":  func() { fresh().Preimage(image, step) },
-		"Widen":     func() { fresh().Widen(limits) },
+		"Extrapolate":     func() { fresh().Extrapolate(limits) },
 		"Outside":   func() { scratch.Outside(out, fresh(), guard) },
 		"Minus":     func() { scratch.Minus(out, fresh(), part) },
 	}

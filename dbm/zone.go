@@ -220,23 +220,23 @@ func (z Zone) Preimage(target Zone, step []Source) bool {
 	return true
 }
 
-// Limits are the largest constants that a clock is compared with from below
+// LUBounds are the largest constants that a clock is compared with from below
 // (x > c) and from above (x < c).
-type Limits struct{ Lower, Upper int64 }
+type LUBounds struct{ Lower, Upper int64 }
 
-// NoLimit stands for a clock that is never compared in one direction.
-const NoLimit = math.MinInt32
+// NoBound stands for a clock that is never compared in one direction.
+const NoBound = math.MinInt32
 
 // Join returns the larger of each limit.
-func (l Limits) Join(o Limits) Limits { return Limits{max(l.Lower, o.Lower), max(l.Upper, o.Upper)} }
+func (l LUBounds) Join(o LUBounds) LUBounds { return LUBounds{max(l.Lower, o.Lower), max(l.Upper, o.Upper)} }
 
 // Symmetric returns the limits for a clock whose comparisons are also negated.
-func (l Limits) Symmetric() Limits { return l.Join(Limits{l.Upper, l.Lower}) }
+func (l LUBounds) Symmetric() LUBounds { return l.Join(LUBounds{l.Upper, l.Lower}) }
 
-// Widen forgets what lies beyond each clock's limits, by the Extra+LU of
+// Extrapolate forgets what lies beyond each clock's limits, by the Extra+LU of
 // Behrmann, Bouyer, Larsen and Pelánek (2006). The result includes z, and for
 // given limits only finitely many results exist. limits[0] is not read.
-func (z Zone) Widen(limits []Limits) {
+func (z Zone) Extrapolate(limits []LUBounds) {
 	var few [32]int
 	n, loosened, bounding := z.n, few[:0:16], append(few[16:16], 0)
 	least := z.m[:n]

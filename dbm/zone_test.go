@@ -313,7 +313,7 @@ func TestSteps(t *testing.T) {
 
 // simulating returns the valuations that can do all that a whole-numbered one can,
 // by the definition of Behrmann et al.
-func simulating(whole []int64, limits []Limits) (constraints []Constraint) {
+func simulating(whole []int64, limits []LUBounds) (constraints []Constraint) {
 	for x := Clock(1); int(x) < len(whole); x++ {
 		constraints = append(constraints, Constraint{0, x, max(AtMost(-whole[x]), Less(-limits[x].Lower))})
 		if whole[x] <= limits[x].Upper {
@@ -325,15 +325,15 @@ func simulating(whole []int64, limits []Limits) (constraints []Constraint) {
 
 func TestWidenAddsOnlyWhatIsSimulated(t *testing.T) {
 	eachTrial(t, func(t *trial) {
-		z, limits := t.zone(), make([]Limits, t.dim)
-		choices := [...]int64{NoLimit, 0, 1, largest}
+		z, limits := t.zone(), make([]LUBounds, t.dim)
+		choices := [...]int64{NoBound, 0, 1, largest}
 		for x := range limits {
-			limits[x] = Limits{choices[t.IntN(len(choices))], choices[t.IntN(len(choices))]}
+			limits[x] = LUBounds{choices[t.IntN(len(choices))], choices[t.IntN(len(choices))]}
 		}
 		wide := t.Clone(z)
-		wide.Widen(limits)
-		if t.requireCanonical("Widen", wide); !wide.Includes(z) {
-			t.Errorf("%v widens to %v, which is not more", z, wide)
+		wide.Extrapolate(limits)
+		if t.requireCanonical("Extrapolate", wide); !wide.Includes(z) {
+			t.Errorf("%v extrapolates to %v, which is not more", z, wide)
 		}
 		// Counted in eighths, the points of the grid are whole.
 		for k, b := range z.m {
@@ -342,23 +342,23 @@ func TestWidenAddsOnlyWhatIsSimulated(t *testing.T) {
 			}
 		}
 		for x, l := range limits {
-			limits[x] = Limits{8 * l.Lower, 8 * l.Upper}
+			limits[x] = LUBounds{8 * l.Lower, 8 * l.Upper}
 		}
 		if t.somewhere(func(p point) bool { return p.in(wide) && !t.Clone(z).Constrain(simulating(p, limits)...) }) {
-			t.Errorf("in eighths, nothing in %v simulates a point of its widening under %v", z, limits)
+			t.Errorf("in eighths, nothing in %v simulates a point of its extrapolation under %v", z, limits)
 		}
 	})
 }
 
 func TestWidenForgetsWhatIsBeyondTheLimits(t *testing.T) {
 	var a Arena
-	widened := func(gap int64) Zone {
+	extrapolated := func(gap int64) Zone {
 		z := a.Image(a.Origin(3), []Source{{}, {Offset: gap}, {}})
 		z.Up()
-		z.Widen([]Limits{{}, {5, 5}, {5, 5}})
+		z.Extrapolate([]LUBounds{{}, {5, 5}, {5, 5}})
 		return z
 	}
-	if !slices.Equal(widened(6).m, widened(MaxConstant).m) || widened(5).Includes(widened(4)) || widened(6).Includes(widened(5)) {
-		t.Errorf("gaps of 4, 5, 6 and the most give %v, %v, %v and %v", widened(4), widened(5), widened(6), widened(MaxConstant))
+	if !slices.Equal(extrapolated(6).m, extrapolated(MaxConstant).m) || extrapolated(5).Includes(extrapolated(4)) || extrapolated(6).Includes(extrapolated(5)) {
+		t.Errorf("gaps of 4, 5, 6 and the most give %v, %v, %v and %v", extrapolated(4), extrapolated(5), extrapolated(6), extrapolated(MaxConstant))
 	}
 }

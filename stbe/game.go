@@ -29,8 +29,8 @@ type game struct {
 	answerLists slab.Slab[*answer]
 
 	// Buffers.
-	limits [2][]dbm.Limits
-	byDim  []dbm.Limits
+	limits [2][]dbm.LUBounds
+	byDim  []dbm.LUBounds
 	dims   [2]explore.Dims
 	step   []dbm.Source
 	guard  [2][]dbm.Constraint

@@ -108,7 +108,7 @@ func (g *game) enter(states [2]*ta.State, from *[2]explore.Dims, resets [2][]ta.
 func (g *game) fillLimits(states [2]*ta.State) {
 	for s, system := range g.systems {
 		// Two sides seldom differ in an observed clock, and its constants can multiply the zones.
-		system.Limits(states[s], g.limits[s], false)
+		system.Bounds(states[s], g.limits[s], false)
 	}
 }
 
@@ -116,7 +116,7 @@ func (g *game) fillLimits(states [2]*ta.State) {
 func (g *game) findLive(states [2]*ta.State) {
 	g.fillLimits(states)
 	for s := range g.systems {
-		g.byDim = g.dims[s].Number(g.limits[s], append(g.byDim[:0], dbm.Limits{}))
+		g.byDim = g.dims[s].Number(g.limits[s], append(g.byDim[:0], dbm.LUBounds{}))
 	}
 }
 
@@ -180,7 +180,7 @@ func (g *game) add(states [2]*ta.State, next *node, estimate int) *node {
 		}
 	}
 	return g.graph.Add(node{
-		Data: p, Invariant: g.guard[left], Limits: limits,
+		Data: p, Invariant: g.guard[left], Bounds: limits,
 		Delays: !states[left].Frozen() && !states[right].Frozen(), Estimate: estimate,
 	})
 }

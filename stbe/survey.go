@@ -15,7 +15,7 @@ import (
 type survey struct {
 	network   *ta.Network
 	reading   *ta.Reading
-	widening  explore.Widening
+	extrapolation  explore.Extrapolation
 	reach     *explore.Reach // nil before the start, and once it is let go of
 	places    map[ta.Place]bool
 	allowance int // states; it grows with what checks spend, so it never costs much more than they do
@@ -27,16 +27,16 @@ type survey struct {
 	guards [2][]dbm.Constraint
 }
 
-// maxSurveys covers both widenings for the two readings of a pool.
+// maxSurveys covers both extrapolations for the two readings of a pool.
 const maxSurveys = 4
 
-func (c *Checker) surveyOf(origin *ta.System, w explore.Widening) *survey {
+func (c *Checker) surveyOf(origin *ta.System, w explore.Extrapolation) *survey {
 	for _, s := range c.surveys {
-		if s.network == origin.Network() && s.reading.Equal(origin.Reading()) && s.widening == w {
+		if s.network == origin.Network() && s.reading.Equal(origin.Reading()) && s.extrapolation == w {
 			return s
 		}
 	}
-	s := &survey{network: origin.Network(), reading: origin.Reading(), widening: w, places: map[ta.Place]bool{}}
+	s := &survey{network: origin.Network(), reading: origin.Reading(), extrapolation: w, places: map[ta.Place]bool{}}
 	c.surveys = append(c.surveys[max(0, len(c.surveys)+1-maxSurveys):], s)
 	return s
 }
@@ -83,7 +83,7 @@ func (s *survey) extend(ctx context.Context, origin *ta.System, budget Budget) b
 		return false
 	}
 	if s.reach == nil {
-		s.reach = explore.NewReach(ctx, origin, nil, s.widening, budget)
+		s.reach = explore.NewReach(ctx, origin, nil, s.extrapolation, budget)
 	}
 	s.reach.Resume(ctx, budget)
 	err := s.reach.Run(func(z *explore.Zone[explore.Situation]) {

@@ -97,7 +97,7 @@ func (b *builder) separate(n *node, points [2]ta.Point) *Formula {
 	if b.trail != nil && len(b.trail) < maxTrail && n.Data.together {
 		b.trail[points[left].State.ID] = true
 	}
-	v := make(dbm.Valuation, len(n.Limits))
+	v := make(dbm.Valuation, len(n.Bounds))
 	for s, p := range points {
 		n.Data.dims[s].Project(v, p.Clocks)
 	}

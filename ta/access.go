@@ -44,7 +44,7 @@ type half struct {
 
 type offers struct {
 	by       user
-	mayFault bool // in their updates
+	mayFault bool // in their guards, channels or updates
 }
 
 // originAccess returns the access of the origin's running processes and the reading.
@@ -55,7 +55,7 @@ func (sp *space) originAccess() *access {
 	none := slices.Repeat([]user{nobody}, sp.base.Clocks())
 	a := &access{setter: none, reader: slices.Clone(none), offers: map[half]offers{}, seen: map[*expr.Func]bool{}}
 	a.flags = flags{map[setting]user{}, make([]bool, len(sp.base.net.Variables))}
-	for _, p := range sp.running {
+	for _, p := range sp.base.sem.running {
 		for _, l := range sp.base.net.processes[p].Locations {
 			a.add(p, l)
 		}
@@ -95,7 +95,7 @@ func (a *access) add(p ProcessID, l *Location) {
 		if e.Sync == nil {
 			continue
 		}
-		faults := mayFault(e.Update)
+		faults := mayFault(e.Update) || mayFault(e.Sync.Index) || slices.ContainsFunc(e.Guard, Term.mayFault)
 		for _, c := range e.Sync.Channels {
 			h := half{c.Name, e.Sync.Send}
 			o := a.offering(h)

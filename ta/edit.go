@@ -35,20 +35,20 @@ type site struct {
 	label *Label // if set, only the moves of this label's action
 }
 
-func (n *Network) patchAt(place Place) *patch {
-	patches := n.patches
-	for len(patches) > 0 {
-		mid := len(patches) / 2
-		switch at := patches[mid].Place; {
+// patchIndex returns the position of the patch at a place, or -1.
+func (n *Network) patchIndex(place Place) int {
+	for low, high := 0, len(n.patches); low < high; {
+		mid := (low + high) / 2
+		switch at := n.patches[mid].Place; {
 		case at == place:
-			return &patches[mid]
+			return mid
 		case at.Process < place.Process || at.Process == place.Process && at.Location < place.Location:
-			patches = patches[mid+1:]
+			low = mid + 1
 		default:
-			patches = patches[:mid]
+			high = mid
 		}
 	}
-	return nil
+	return -1
 }
 
 // Edit returns n with the changes, which name each place at most once. A

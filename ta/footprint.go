@@ -62,7 +62,7 @@ func (f *Footprint) Touches(n *Network, r *Reading) bool {
 	for _, s := range n.sites {
 		if locations := f.asked[s.Process]; int(s.Location) < len(locations) {
 			for _, a := range locations[s.Location] {
-				if f.origin.prioritised || s.affects(a) {
+				if f.origin.sem.prioritised || s.affects(a) {
 					return true
 				}
 			}

@@ -1,11 +1,16 @@
 package ta
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // A graph holds what is worked out once about a process of an origin.
 type graph struct {
+	origin  *Network
 	process *Process
-	into    [][]arrival // by target
+	into    [][]arrival            // by target
+	plans   []atomic.Pointer[plan] // by location, made on first use
 	uses    func() []clockUses
 	ids     func() map[string]LocationID
 }
@@ -16,8 +21,8 @@ type arrival struct {
 	label  *Label
 }
 
-func newGraph(process *Process) *graph {
-	g := &graph{process: process, into: make([][]arrival, len(process.Locations))}
+func newGraph(origin *Network, process *Process) *graph {
+	g := &graph{origin: origin, process: process, into: make([][]arrival, len(process.Locations)), plans: make([]atomic.Pointer[plan], len(process.Locations))}
 	for l, location := range process.Locations {
 		for _, e := range location.Edges {
 			g.into[e.Target] = append(g.into[e.Target], arrival{LocationID(l), e.Label})
@@ -32,6 +37,15 @@ func newGraph(process *Process) *graph {
 		return ids
 	})
 	return g
+}
+
+func (g *graph) plan(l LocationID) *plan {
+	p := g.plans[l].Load()
+	if p == nil {
+		p = g.origin.newPlan(g.process.Locations[l], nil)
+		g.plans[l].Store(p)
+	}
+	return p
 }
 
 // number gives each location the id that its key has here, or a new one.

@@ -10,7 +10,7 @@ import (
 )
 
 // Isolates reports whether [Difference.Isolated] leaves anything out.
-func (d *Difference) Isolates() bool { return len(d.a.running) > 1 || len(d.a.net.Variables) > 0 }
+func (d *Difference) Isolates() bool { return len(d.a.sem.running) > 1 || len(d.a.net.Variables) > 0 }
 
 // Isolated yields the two versions of each edited process as automata that run
 // alone. If all these pairs are bisimilar, so are the systems, however large they
@@ -24,7 +24,7 @@ func (d *Difference) Isolates() bool { return len(d.a.running) > 1 || len(d.a.ne
 func (d *Difference) Isolated(withFlags bool) iter.Seq2[*System, *System] {
 	return func(yield func(a, b *System) bool) {
 		uses := d.a.originAccess().with(d.a.net, d.b.net)
-		for _, p := range d.a.running {
+		for _, p := range d.a.sem.running {
 			edited := func(q patch) bool { return q.Place.Process == p }
 			if !slices.ContainsFunc(d.a.net.patches, edited) && !slices.ContainsFunc(d.b.net.patches, edited) {
 				continue

@@ -4,11 +4,11 @@
 // its origin, but for a few replaced locations; [Network.Edit] makes one, and
 // [Network.Rebase] finds that form for a network that was built separately.
 //
-// A [System] runs a network under a [Reading]. It is the seam on which every
-// analysis builds: for each discrete state it gives the invariant, whether time
-// may pass, the observations and the moves, computed on demand and kept. Data,
-// synchronisation, urgency and priorities all end there, so UPPAAL's semantics
-// is written once.
+// The [Semantics] of a network under a [Reading] is the seam on which every analysis
+// builds. For a discrete state, a [Stepper] gives the invariant, whether time may pass,
+// the observations and the successors. Data, synchronisation, urgency and priorities all
+// end there, so UPPAAL's semantics is written once. A [System] keeps what a stepper has
+// computed, for the analyses that come back to the same states again and again.
 package ta
 
 import (
@@ -37,6 +37,7 @@ type Network struct {
 
 	meta     *metaAnalysis // of the origin; nil without meta variables
 	symmetry *Symmetry
+	faulting *sync.Map // from *expr.Expr to whether it may fault; shared with the origin
 }
 
 // A Layout is the memory of a network.
@@ -52,6 +53,14 @@ type Variable struct {
 	Initial int32
 	Range   expr.Range // of its type; Initial may lie outside if the model gives none
 	Meta    bool       // see [Network.Transient]
+}
+
+// values returns the range that holds every value of the variable.
+func (v *Variable) values() expr.Range {
+	if v.Range == (expr.Range{}) {
+		return expr.AnyInt()
+	}
+	return expr.Range{Low: min(v.Range.Low, v.Initial), High: max(v.Range.High, v.Initial)}
 }
 
 // A Process is one automaton of a network.
@@ -134,10 +143,7 @@ type ClockRef struct {
 func (l *Layout) Summarise(code *expr.Expr) *expr.Summary { return l.memory().Summarise(code) }
 
 func (l *Layout) memory() expr.Memory {
-	return expr.Memory{Variables: len(l.Variables), Constants: l.Constants, Range: func(cell int) expr.Range {
-		v := &l.Variables[cell]
-		return expr.Range{Low: min(v.Range.Low, v.Initial), High: max(v.Range.High, v.Initial)}
-	}}
+	return expr.Memory{Variables: len(l.Variables), Constants: l.Constants, Range: func(cell int) expr.Range { return l.Variables[cell].values() }}
 }
 
 // Code returns the expressions of a term, in the order in which they are read.
@@ -148,12 +154,12 @@ func (t *Term) Code() [5]*expr.Expr {
 
 // New returns the network of the processes.
 func New(layout *Layout, processes []*Process) *Network {
-	n := &Network{Layout: layout, processes: processes}
+	n := &Network{Layout: layout, processes: processes, faulting: new(sync.Map)}
 	n.origin, n.meta = n, newMetaAnalysis(n)
 	n.graphs = sync.OnceValue(func() []*graph {
 		graphs := make([]*graph, len(processes))
 		for p, process := range processes {
-			graphs[p] = newGraph(process)
+			graphs[p] = newGraph(n, process)
 		}
 		return graphs
 	})
@@ -171,10 +177,8 @@ func (n *Network) Origin() *Network { return n.origin }
 
 // Location returns a location of a process.
 func (n *Network) Location(p ProcessID, l LocationID) *Location {
-	if len(n.patches) > 0 {
-		if patch := n.patchAt(Place{p, l}); patch != nil {
-			return patch.Location
-		}
+	if i := n.patchIndex(Place{p, l}); i >= 0 {
+		return n.patches[i].Location
 	}
 	return n.processes[p].Locations[l]
 }

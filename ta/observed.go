@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"muppa/dbm"
-	"muppa/ta/expr"
 )
 
 // Observed is what a reading sees of a discrete state.
@@ -34,44 +33,27 @@ func (v Value) String() string {
 	return strconv.Itoa(int(v.Number))
 }
 
+// observe returns what the reading sees of the loaded state.
 func (s *System) observe() Observed {
 	var o Observed
-	values := s.values[:0]
 	var faults []int32
+	s.values = s.values[:0]
 	for i := range s.reading.Observations {
-		observation := &s.reading.Observations[i]
-		var v int64
-		fault := expr.None
-		if observation.Value != nil {
-			v, fault = s.run(observation.Value)
-		} else if len(observation.Cases) > 0 {
-			var cases [][]dbm.Constraint
-			if cases, fault = s.evaluateCases(observation.Cases); fault == expr.None {
-				o.Timed = append(o.Timed, TimedTruth{i, cases})
+		value, cases, timed := s.stepper.Observe(i)
+		if value.Fault {
+			faults = append(faults, int32(i))
+		} else if timed {
+			truth := TimedTruth{Observation: i}
+			for _, c := range cases {
+				truth.Cases = append(truth.Cases, s.store.constraints.Share(c))
 			}
+			o.Timed = append(o.Timed, truth)
 		}
-		if fault != expr.None || observation.Value == nil && len(observation.Cases) == 0 {
-			v, faults = 0, append(faults, int32(i))
-		}
-		values = append(values, int32(v))
+		s.values = append(s.values, value.Number)
 	}
-	values = append(values, faults...)
-	s.values = values
+	s.values = append(s.values, faults...)
 	o.values = s.store.numbers.Share(s.values)
 	return o
-}
-
-func (s *System) evaluateCases(conditions []Condition) (cases [][]dbm.Constraint, fault expr.Fault) {
-	for _, c := range conditions {
-		var holds bool
-		if s.invariant, holds, fault = s.evaluate(s.invariant[:0], c); fault != expr.None {
-			return nil, fault
-		}
-		if holds {
-			cases = append(cases, s.store.constraints.Share(s.invariant))
-		}
-	}
-	return cases, expr.None
 }
 
 // SameDiscrete reports whether o and other agree on all that does not depend on

@@ -5,7 +5,6 @@ import (
 
 	"muppa/dbm"
 	"muppa/internal/engine/slab"
-	"muppa/ta/expr"
 )
 
 // A StateID numbers a discrete state. Systems that [System.SharesStates] give
@@ -17,22 +16,18 @@ const aborted StateID = 0
 
 // A space is what the systems of one origin and reading have in common.
 type space struct {
-	reading      *Reading
-	running      []ProcessID // the processes that the reading runs
-	transient    []int32     // the cells that each action ends by resetting
-	observedUses clockUses
-	base         *System // that of the origin
-	access       *access // nil until it is needed
+	reading *Reading
+	base    *System // that of the origin
+	access  *access // nil until it is needed
 
 	vectors [][]int32 // by StateID: the variables, then the locations
 	table   []slot    // open addressing over vectors
 	cells   slab.Slab[int32]
 	effects effects
-	err     error
 
-	machine expr.Machine
-	current *System // whose state the machine holds
-	scratch
+	stepper *Stepper
+	loaded  *State // in the stepper
+	values  []int32
 }
 
 type slot struct {
@@ -41,23 +36,9 @@ type slot struct {
 }
 
 func newSpace(origin *Network, reading *Reading) *space {
-	sp := &space{reading: reading, transient: origin.Transient(reading), vectors: [][]int32{aborted: nil}, table: make([]slot, 64)}
-	for p := range ProcessID(len(origin.processes)) {
-		if !reading.Open || p == reading.Process {
-			sp.running = append(sp.running, p)
-		}
-	}
-	for _, o := range reading.Observations {
-		for _, c := range o.Cases {
-			sp.observedUses = sp.observedUses.reading(c, true)
-		}
-	}
-	sp.machine.Constants = origin.Constants
-	sp.machine.Location = func(p int) expr.Name {
-		return sp.current.net.Location(ProcessID(p), LocationID(sp.machine.Memory[len(origin.Variables)+p])).Name
-	}
-	sp.base = &System{space: sp, net: origin, prioritised: !reading.Open && origin.hasPriorities()}
-	sp.base.urgentChannels = slices.ContainsFunc(origin.processes, func(p *Process) bool { return slices.ContainsFunc(p.Locations, (*Location).hasUrgentChannel) })
+	sp := &space{reading: reading, vectors: [][]int32{aborted: nil}, table: make([]slot, 64)}
+	sp.base = &System{space: sp, sem: NewSemantics(origin, reading), net: origin}
+	sp.stepper = NewStepper(sp.base.sem)
 	return sp
 }
 
@@ -122,7 +103,7 @@ const maxSpaces = 8
 // System returns the system of a network under a reading.
 func (c *Cache) System(n *Network, r *Reading) *System {
 	i := slices.IndexFunc(c.spaces, func(sp *space) bool {
-		return sp.base.net == n.origin && sp.err == nil && sp.reading.Equal(r)
+		return sp.base.net == n.origin && sp.stepper.err == nil && sp.reading.Equal(r)
 	})
 	var sp *space
 	if i < 0 {
@@ -136,12 +117,7 @@ func (c *Cache) System(n *Network, r *Reading) *System {
 	if n == n.origin {
 		return sp.base
 	}
-	s := &System{space: sp, net: n, prioritised: sp.base.prioritised, urgentChannels: sp.base.urgentChannels}
-	for _, p := range n.patches {
-		s.prioritised = s.prioritised || !r.Open && p.Location.hasPriorities()
-		s.urgentChannels = s.urgentChannels || p.Location.hasUrgentChannel()
-	}
-	return s
+	return &System{space: sp, sem: sp.base.sem.Of(n), net: n}
 }
 
 // Bytes is about the memory that the cache holds.

@@ -1,38 +1,31 @@
 package ta
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"muppa/dbm"
 	"muppa/ta/expr"
 )
 
-// ErrLimit marks a step that is too large to compute.
-var ErrLimit = errors.New("limit reached")
-
-// A System is a network running under a reading. It serves one goroutine.
+// A System is a network running under a reading, with the states that have been
+// computed so far. It serves one goroutine.
 type System struct {
 	*space
-	net            *Network
-	prioritised    bool
-	urgentChannels bool
-	dense          []*State           // the origin's states, by id
-	touched        map[StateID]*State // an edited network's own states
-	uses           []useTable
-	store          store
+	net     *Network
+	sem     *Semantics
+	dense   []*State           // the origin's states, by id
+	touched map[StateID]*State // an edited network's own states
+	bounds  [2]*ClockBounds    // without and with the constants of observed clocks
+	store   store
 }
 
 // A State is a discrete state: the locations and the variables.
 type State struct {
 	ID        StateID
 	Legal     bool // the invariants hold for some clock values, as far as the variables tell
-	committed bool
 	frozen    bool
 	settled   bool // frozen and observed are known
 	expanded  bool
-	fault     expr.Fault // of an invariant
 	Invariant []dbm.Constraint
 
 	owner    *System
@@ -65,6 +58,9 @@ type Reset struct {
 // Network returns the network that s runs.
 func (s *System) Network() *Network { return s.net }
 
+// Semantics returns what the network means under the reading.
+func (s *System) Semantics() *Semantics { return s.sem }
+
 // Reading returns the reading that s runs under.
 func (s *System) Reading() *Reading { return s.reading }
 
@@ -79,7 +75,7 @@ func (s *System) Origin() *System { return s.base }
 
 // Err reports a limit that was reached. From then on, states and moves may be
 // incomplete, and nothing may be concluded from them.
-func (s *System) Err() error { return s.err }
+func (s *System) Err() error { return s.stepper.err }
 
 // Bytes is about the memory that s holds beyond that of its [Cache].
 func (s *System) Bytes() int {
@@ -95,21 +91,13 @@ func (s *System) TotalBytes() int { return s.Bytes() + s.bytes() }
 
 // Initial returns the initial state, and whether its invariant holds at time 0.
 func (s *System) Initial() (*State, bool) {
-	vector := s.machine.Memory[:0]
-	for _, v := range s.net.Variables {
-		vector = append(vector, v.Initial)
-	}
-	for _, p := range s.net.processes {
-		vector = append(vector, int32(p.Initial))
-	}
-	s.machine.Memory = vector
-	st := s.State(s.intern(vector))
+	st := s.State(s.intern(s.sem.Initial()))
 	return st, st.Legal && !slices.ContainsFunc(st.Invariant, func(c dbm.Constraint) bool { return c.Bound < dbm.Zero })
 }
 
 // State returns the state with an id.
 func (s *System) State(id StateID) *State {
-	if s != s.base && s.touches(id) {
+	if s != s.base && id != aborted && s.sem.Touches(s.vectors[id]) {
 		st := s.touched[id]
 		if st == nil {
 			if s.touched == nil {
@@ -130,19 +118,6 @@ func (s *System) State(id StateID) *State {
 	return base.dense[id]
 }
 
-func (s *System) touches(id StateID) bool {
-	if id == aborted {
-		return false
-	}
-	locations := s.vectors[id][len(s.net.Variables):]
-	for i := range s.net.sites {
-		if site := &s.net.sites[i]; locations[site.Process] == int32(site.Location) {
-			return true
-		}
-	}
-	return false
-}
-
 func (s *System) newState(id StateID) *State {
 	st := s.store.states.New(State{ID: id, Legal: true, owner: s})
 	if id == aborted {
@@ -150,70 +125,53 @@ func (s *System) newState(id StateID) *State {
 		return st
 	}
 	s.load(st)
-	invariant := s.invariant[:0]
-	for _, p := range s.running {
-		location := s.location(st, p)
-		st.frozen = st.frozen || location.Urgency != Plain
-		st.committed = st.committed || location.Urgency == Committed
-		if invariant, st.Legal, st.fault = s.evaluate(invariant, location.Invariant); !st.Legal {
-			break
-		}
-	}
-	s.invariant, st.Invariant = invariant, s.store.constraints.Share(invariant)
+	st.Legal, st.Invariant = s.stepper.legal, s.store.constraints.Share(s.stepper.invariant)
 	return st
 }
 
-func (s *System) location(st *State, p ProcessID) *Location {
-	return s.net.Location(p, st.Location(p))
-}
-
-// load gives the machine a copy of a state to work on.
+// load puts a state of s into the stepper.
 func (s *System) load(st *State) {
-	s.current, s.machine.Memory = s, append(s.machine.Memory[:0], s.vectors[st.ID]...)
+	if s.loaded != st || s.stepper.sem != s.sem {
+		s.loaded, s.stepper.sem = st, s.sem
+		s.stepper.Load(s.vectors[st.ID])
+	}
 }
 
-func (s *System) run(e *expr.Expr) (int64, expr.Fault) {
-	if s.err != nil {
-		return 0, expr.TooLong
+func (s *System) expand(st *State) []Move {
+	s.load(st)
+	successors := s.stepper.Successors(Filter{})
+	if len(successors) == 0 {
+		return nil
 	}
-	v, fault := s.machine.Run(e)
-	if fault == expr.TooLong {
-		s.reach(fmt.Sprintf("a function call takes more than %d steps", expr.MaxSteps))
-	} else if fault.IsLimit() {
-		s.reach(fault.String())
+	moves := s.store.moves.Raw(len(successors))
+	for i := range successors {
+		moves[i] = Move{s.effects.share(successors[i].Effect), aborted}
+		if cells := successors[i].Cells; cells != nil {
+			moves[i].Target = s.intern(cells)
+		}
 	}
-	return v, fault
+	return moves
 }
 
-// evaluate appends the constraints of c for the loaded state and reports whether
-// its tests hold. After a fault they are the constraints that came before it.
-func (s *System) evaluate(out []dbm.Constraint, c Condition) ([]dbm.Constraint, bool, expr.Fault) {
-	fault := expr.None
-	value := func(e *expr.Expr, absent int64) int64 {
-		if e == nil || fault != expr.None {
-			return absent
+// Bounds fills in the LU bounds of every clock in a state, as [Stepper.Bounds] does.
+// They serve to compare an edited network with others. Unless observed is set, an
+// observation keeps its clocks live but does not raise their bounds.
+func (s *System) Bounds(st *State, bounds []dbm.LUBounds, observed bool) {
+	if st.Aborted() {
+		for x := range bounds {
+			bounds[x] = Dead()
 		}
-		absent, fault = s.run(e)
-		return absent
+		return
 	}
-	for i := range c {
-		t := &c[i]
-		holds := value(t.When, 1) == 0
-		if !holds && t.Bound == nil {
-			holds = value(t.Test, 0) != 0
-		} else if !holds {
-			x, y := value(t.I.Choice, int64(t.I.First)), value(t.J.Choice, int64(t.J.First))
-			b := dbm.NewBound(value(t.Bound, 0), t.Strict)
-			if holds = x != y || b >= dbm.Zero; x != y && fault == expr.None {
-				out = append(out, dbm.Constraint{I: dbm.Clock(x), J: dbm.Clock(y), Bound: b})
-			}
-		}
-		if !holds || fault != expr.None {
-			return out, false, fault
-		}
+	b := &s.bounds[expr.Truth(observed)]
+	if *b == nil {
+		*b = s.sem.comparingBounds(observed)
 	}
-	return out, true, expr.None
+	s.stepper.bounds(*b, s.vectors[st.ID], bounds)
 }
+
+// Work counts what the systems of one origin have computed, as [Stepper.Work] does.
+func (s *System) Work() int { return s.stepper.Work }
 
 // Aborted reports whether st is the sink behind an error action, which has no
 // locations, variables, observations or moves.
@@ -225,7 +183,9 @@ func (st *State) Location(p ProcessID) LocationID {
 }
 
 // LocationName returns the name of the location that a process is in.
-func (st *State) LocationName(p ProcessID) string { return st.owner.location(st, p).Name.Value() }
+func (st *State) LocationName(p ProcessID) string {
+	return st.owner.net.Location(p, st.Location(p)).Name.Value()
+}
 
 // Variables returns the values of the layout's variables, for reading only.
 func (st *State) Variables() []int32 {
@@ -251,7 +211,7 @@ func (st *State) settle() {
 	if !st.settled {
 		st.settled = true
 		st.owner.load(st)
-		st.frozen = st.frozen || st.owner.urgentSync(st)
+		st.frozen = st.owner.stepper.Frozen()
 		st.observed = st.owner.observe()
 	}
 }

@@ -128,11 +128,11 @@ func TestDeadClocksAreNeverRead(t *testing.T) {
 		var cache ta.Cache
 		for _, m := range base.Mutants(t, g, 6) {
 			s := cache.System(m.Shared.Network, m.Shared.Readings[0])
-			limits := make([]dbm.Limits, s.Clocks())
+			limits := make([]dbm.LUBounds, s.Clocks())
 			var previous ta.Point
 			var wasDead []bool
 			walk(t, g, s, func(p ta.Point, d dbm.Time) {
-				s.Limits(p.State, limits, true)
+				s.Bounds(p.State, limits, true)
 				other, dead := p.Clone(), make([]bool, len(limits))
 				for x := 1; x < len(limits); x++ {
 					if dead[x] = limits[x] == ta.Dead(); dead[x] {

@@ -45,7 +45,7 @@ type zoneRun struct {
 	furthest int // step that has a zone
 	overflow error
 
-	byClock, byDim   []dbm.Limits
+	byClock, byDim   []dbm.LUBounds
 	dims             explore.Dims
 	guard, invariant []dbm.Constraint
 	sources          []dbm.Source
@@ -59,15 +59,15 @@ func (r *zoneRun) run(ctx context.Context, system *ta.System, s *script, budget 
 		r.nodes = map[positionKey]*node{}
 	}
 	clear(r.nodes)
-	r.byClock = append(r.byClock[:0], make([]dbm.Limits, system.Clocks())...)
+	r.byClock = append(r.byClock[:0], make([]dbm.LUBounds, system.Clocks())...)
 	r.dims = append(r.dims[:0], make(explore.Dims, system.Clocks())...)
 	initial, legal := system.Initial()
 	if w.visit(initial); !legal {
 		return attempt{}
 	}
-	r.goal = r.Add(node{Limits: make([]dbm.Limits, 1)})
+	r.goal = r.Add(node{Bounds: make([]dbm.LUBounds, 1)})
 	r.Start(r.node(initial, 0))
-	// The first path to the goal is nearly always real. If widening has made it
+	// The first path to the goal is nearly always real. If extrapolation has made it
 	// up, the whole graph decides.
 	r.explore(func() bool { return len(r.goal.Zones) > 0 })
 	performs := r.leadsToGoal()
@@ -144,12 +144,12 @@ func (r *zoneRun) node(st *ta.State, step int) *node {
 	if n := r.nodes[key]; n != nil {
 		return n
 	}
-	r.system.Limits(st, r.byClock, false)
-	r.byDim = r.dims.Number(r.byClock, append(r.byDim[:0], dbm.Limits{}))
+	r.system.Bounds(st, r.byClock, false)
+	r.byDim = r.dims.Number(r.byClock, append(r.byDim[:0], dbm.LUBounds{}))
 	dims := r.Keep(r.dims)
 	for i := range r.byDim {
 		for _, limit := range [...]*int64{&r.byDim[i].Lower, &r.byDim[i].Upper} {
-			if *limit != dbm.NoLimit {
+			if *limit != dbm.NoBound {
 				*limit = min(*limit, dbm.MaxConstant/r.script.scale) * r.script.scale // only a guide, so it may be cut
 			}
 		}
@@ -159,12 +159,12 @@ func (r *zoneRun) node(st *ta.State, step int) *node {
 		r.overflow, ticks = errTooFine, 0
 	}
 	deadline := dbm.Constraint{I: dbm.Clock(len(r.byDim)), Bound: dbm.AtMost(ticks)}
-	r.byDim = append(r.byDim, dbm.Limits{Lower: ticks, Upper: ticks})
+	r.byDim = append(r.byDim, dbm.LUBounds{Lower: ticks, Upper: ticks})
 	r.invariant = append(r.scaled(r.invariant[:0], dims, st.Invariant), deadline)
 	n := r.Add(node{
 		Data:      position{state: st, step: step, dims: dims},
 		Invariant: r.invariant,
-		Limits:    r.byDim,
+		Bounds:    r.byDim,
 		Delays:    !st.Frozen(),
 		Estimate:  stepWorth * (len(r.script.steps) - step),
 	})
@@ -184,7 +184,7 @@ func (r *zoneRun) connect(z *zone) {
 		r.watcher.ask(p.state, step)
 	}
 	timer := dbm.Clock(z.Dim() - 1)
-	due := dbm.Constraint{J: timer, Bound: dbm.AtMost(-n.Limits[timer].Lower)}
+	due := dbm.Constraint{J: timer, Bound: dbm.AtMost(-n.Bounds[timer].Lower)}
 	if !step.acts && !p.followed[len(moves)] {
 		p.followed[len(moves)] = true
 		r.guard = append(r.guard[:0], due)

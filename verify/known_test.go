@@ -38,7 +38,7 @@ func TestKnownAnswers(t *testing.T) {
 		{"a deadlock in part of a zone", "A -> A; ; x <= 1; ; x = 0", answers{"A[] deadlock imply x > 1": holds, "E<> deadlock && x < 2": holds}},
 		{"an invariant forbids entry", "A -> B; ; x > 1\nB: x <= 1", answers{"E<> P.B": violated, "A[] deadlock": holds}},
 		{
-			"widening would lose the link of two diagonals",
+			"extrapolation would lose the link of two diagonals",
 			"A -> B; ; x <= 9; ; y = 0\nB -> C; ; x == 10; ; x = 0, z = 0\nC -> D; ; y - x < 2 && y - z > 2",
 			answers{"E<> P.D": violated, "E<> P.C && y - x > 2": holds},
 		},

@@ -55,7 +55,7 @@ func (m *monitor) Clocks() int {
 	return len(m.watched)
 }
 
-func (m *monitor) Limits(state int, limits []dbm.Limits) {
+func (m *monitor) Bounds(state int, limits []dbm.LUBounds) {
 	for i, r := range m.watched {
 		if limits[i] = ta.Dead(); r.Observer.UsesClock(m.vectors[state][i]) {
 			limits[i] = observerLimits(r.Observer)
@@ -63,13 +63,13 @@ func (m *monitor) Limits(state int, limits []dbm.Limits) {
 	}
 	if m.stopwatch {
 		// Live, but with every value in every zone: only the backward pass reads it.
-		limits[len(m.watched)] = ta.Unlimited()
+		limits[len(m.watched)] = ta.Free()
 	}
 }
 
 // observerLimits returns limits that keep what leads to reject.
-func observerLimits(o *cdl.Observer) dbm.Limits {
-	return dbm.Limits{Lower: int64(o.MaxConstant()), Upper: int64(o.MaxConstant())}
+func observerLimits(o *cdl.Observer) dbm.LUBounds {
+	return dbm.LUBounds{Lower: int64(o.MaxConstant()), Upper: int64(o.MaxConstant())}
 }
 
 // Step's result lasts until the next call.

@@ -118,7 +118,7 @@ func TestEveryWideningGivesTheSameAnswers(t *testing.T) {
 		for w := explore.Symmetric; w <= explore.Convex; w++ {
 			system, requirements := prepare(t, q.Subject, q.texts...)
 			if got := verdicts(verify.CheckOn(t.Context(), system, requirements, w)); !slices.Equal(got, want) {
-				t.Fatalf("widening %d: %v, want %v for %q and time-locks\n%s", w, got, want, q.texts, q)
+				t.Fatalf("extrapolation %d: %v, want %v for %q and time-locks\n%s", w, got, want, q.texts, q)
 			}
 		}
 		tally[want[0].String()]++

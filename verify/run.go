@@ -58,7 +58,7 @@ func (r *runner) fail(err error) {
 }
 
 func (r *runner) valuation() dbm.Valuation {
-	v := make(dbm.Valuation, len(r.node.Limits))
+	v := make(dbm.Valuation, len(r.node.Bounds))
 	r.node.Data.Dims.Project(v, r.point.Clocks)
 	return v
 }

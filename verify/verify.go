@@ -1,7 +1,7 @@
 // Package verify checks requirements on a system: UPPAAL's symbolic queries, and
 // CDL properties through their observers.
 //
-// One zone graph serves all the requirements. It is widened, so every answer but
+// One zone graph serves all the requirements. It is extrapolated, so every answer but
 // "not reachable" comes from an exact backward pass over it, and each run that is
 // reported has been replayed on concrete states.
 package verify
@@ -98,19 +98,19 @@ type Options struct {
 
 // Check answers the requirements. A system with no legal initial state aborts.
 //
-// It begins with a small graph. The states that widening makes up there can keep a
+// It begins with a small graph. The states that extrapolation makes up there can keep a
 // backward pass busy for long, and what they hold up goes on to a finer graph.
 func Check(ctx context.Context, system *ta.System, requirements []Requirement, o Options) Outcome {
 	j := job{ctx, system, requirements, o.Budget, Outcome{Results: make([]Result, len(requirements))}}
 	if !o.TimeLock {
 		j.TimeLock.Verdict = Skipped
 	}
-	ladder := []explore.Widening{explore.Unobserved, explore.Usual, explore.Symmetric}
+	ladder := []explore.Extrapolation{explore.Unobserved, explore.Usual, explore.Symmetric}
 	if !slices.ContainsFunc(system.Reading().Observations, func(o ta.Observation) bool { return o.Cases != nil }) {
 		ladder = slices.Delete(ladder, 1, 2)
 	}
-	for i, widening := range ladder {
-		if whole := j.try(widening, i == len(ladder)-1); !whole || j.done() {
+	for i, extrapolation := range ladder {
+		if whole := j.try(extrapolation, i == len(ladder)-1); !whole || j.done() {
 			break
 		}
 	}
@@ -130,7 +130,7 @@ func (r Result) open() bool { return r.Verdict == Undecided }
 
 func (j *job) done() bool { return !slices.ContainsFunc(j.Results, Result.open) && !j.TimeLock.open() }
 
-func (j *job) newChecker(watched []Requirement, stopwatch bool, w explore.Widening) *checker {
+func (j *job) newChecker(watched []Requirement, stopwatch bool, w explore.Extrapolation) *checker {
 	m := newMonitor(j.system, watched, stopwatch)
 	if m.Clocks() == 0 {
 		return &checker{Reach: explore.NewReach(j.ctx, j.system, nil, w, j.budget), monitor: m}
@@ -142,7 +142,7 @@ func (j *job) newChecker(watched []Requirement, stopwatch bool, w explore.Wideni
 const earlyStates = 100_000
 
 // try answers what one graph can, and reports whether that is whole.
-func (j *job) try(w explore.Widening, last bool) (whole bool) {
+func (j *job) try(w explore.Extrapolation, last bool) (whole bool) {
 	var open []Requirement
 	for i, r := range j.requirements {
 		if j.Results[i].open() {

@@ -10,7 +10,7 @@ import (
 type Dims []dbm.Clock
 
 // Number gives a dimension to every live clock, and appends their limits.
-func (d Dims) Number(byClock, byDim []dbm.Limits) []dbm.Limits {
+func (d Dims) Number(byClock, byDim []dbm.LUBounds) []dbm.LUBounds {
 	for x, l := range byClock {
 		if d[x] = 0; l != ta.Dead() {
 			d[x], byDim = dbm.Clock(len(byDim)), append(byDim, l)

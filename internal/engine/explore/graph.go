@@ -1,11 +1,11 @@
 // Package explore is the zone graph on which every analysis runs.
 //
 // A node is a discrete state, of one system or of a product, with the zones that
-// have been reached there. The forward pass, in [Graph], widens zones and so may
+// have been reached there. The forward pass, in [Graph], extrapolates zones and so may
 // reach too much: it only chooses where to look, and alone it proves only what
 // is not reachable. The backward pass, in [Set], is exact inside those zones,
 // since the successors of each by an edge lie inside one zone of its target. So any
-// widening is sound, whatever the constraints, and it can only cost time.
+// extrapolation is sound, whatever the constraints, and it can only cost time.
 package explore
 
 import (
@@ -15,11 +15,11 @@ import (
 	"muppa/internal/engine/slab"
 )
 
-// A Node is a discrete state. Its zones have one dimension for each of Limits.
+// A Node is a discrete state. Its zones have one dimension for each of Bounds.
 type Node[T any] struct {
 	Data      T
 	Invariant []dbm.Constraint
-	Limits    []dbm.Limits // for widening; the first is that of the reference clock
+	Bounds    []dbm.LUBounds // for extrapolation; the first is that of the reference clock
 	Delays    bool         // time may pass
 	Estimate  int          // of the steps from here to what is looked for
 
@@ -97,7 +97,7 @@ type Graph[T any] struct {
 	Scratch dbm.Arena // holds zones until the caller resets it
 
 	constraints slab.Pool[dbm.Constraint]
-	limits      slab.Pool[dbm.Limits]
+	limits      slab.Pool[dbm.LUBounds]
 	dims        slab.Pool[dbm.Clock]
 	waiting     [lanes]queue[*Zone[T]]
 	turn        Lane
@@ -189,7 +189,7 @@ func (g *Graph[T]) Keep(dims Dims) Dims { return g.dims.Share(dims) }
 
 // Add adds a node with no zone yet. It copies the invariant and the limits.
 func (g *Graph[T]) Add(node Node[T]) *Node[T] {
-	node.ID, node.Invariant, node.Limits = len(g.Nodes), g.constraints.Share(node.Invariant), g.limits.Share(node.Limits)
+	node.ID, node.Invariant, node.Bounds = len(g.Nodes), g.constraints.Share(node.Invariant), g.limits.Share(node.Bounds)
 	n := g.nodes.New(node)
 	g.Nodes = append(g.Nodes, n)
 	return n
@@ -210,7 +210,7 @@ func (g *Graph[T]) Connect(from *Node[T], edge Edge[T]) *Edge[T] {
 // Start reaches the root with all clocks at 0, where its invariant must hold.
 func (g *Graph[T]) Start(root *Node[T]) {
 	g.Root = root
-	g.arrive(root, g.passing.Origin(len(root.Limits)), 0)
+	g.arrive(root, g.passing.Origin(len(root.Bounds)), 0)
 }
 
 // Follow reaches the target of an edge from a zone, if the guard lets it, and
@@ -239,7 +239,7 @@ func (g *Graph[T]) Follow(e *Edge[T], from *Zone[T]) *Zone[T] {
 
 func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int32) *Zone[T] {
 	// The node's zones are closed under delay, so most arrivals end here, before
-	// the costly widening.
+	// the costly extrapolation.
 	if old := g.including(n, z); old != nil {
 		if g.guided && !old.taken && depth < old.depth {
 			old.depth = depth
@@ -253,7 +253,7 @@ func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int32) *Zone[T] {
 	if g.convex && len(n.Zones) > 0 {
 		z.Hull(n.Zones[0].Zone)
 	}
-	z.Widen(n.Limits)
+	z.Extrapolate(n.Bounds)
 	z.Constrain(n.Invariant...)
 	zone := g.zones.New(Zone[T]{Zone: g.kept.Clone(z), Node: n, ID: g.added, depth: depth})
 	g.insert(zone)

@@ -15,10 +15,10 @@ type Reach struct {
 	System *ta.System
 
 	monitor   Monitor
-	widening  Widening
+	extrapolation  Extrapolation
 	byState   []*Node[Situation] // the first of each state's chain
-	limits    []dbm.Limits
-	byDim     []dbm.Limits
+	limits    []dbm.LUBounds
+	byDim     []dbm.LUBounds
 	guard     []dbm.Constraint
 	step      []dbm.Source
 	dims      Dims
@@ -41,8 +41,8 @@ type Situation struct {
 // it starts in state 0.
 type Monitor interface {
 	Clocks() int
-	// Limits fills in the limits of the monitor's clocks, [ta.Dead] for dead ones.
-	Limits(state int, limits []dbm.Limits)
+	// Bounds fills in the limits of the monitor's clocks, [ta.Dead] for dead ones.
+	Bounds(state int, limits []dbm.LUBounds)
 	// Step returns how the monitor follows a move. The guards cover all clock values.
 	Step(state int, from *ta.State, m *ta.Move) []Reaction
 }
@@ -55,11 +55,11 @@ type Reaction struct {
 }
 
 // NewReach starts the zone graph of a system. The monitor may be nil.
-func NewReach(ctx context.Context, system *ta.System, monitor Monitor, widening Widening, budget Budget) *Reach {
-	r := &Reach{System: system, monitor: monitor, widening: widening}
-	r.limits, r.dims = make([]dbm.Limits, r.Clocks()), make(Dims, r.Clocks())
+func NewReach(ctx context.Context, system *ta.System, monitor Monitor, extrapolation Extrapolation, budget Budget) *Reach {
+	r := &Reach{System: system, monitor: monitor, extrapolation: extrapolation}
+	r.limits, r.dims = make([]dbm.LUBounds, r.Clocks()), make(Dims, r.Clocks())
 	r.Reset(ctx, budget, system.TotalBytes)
-	r.convex = widening == Convex
+	r.convex = extrapolation == Convex
 	if initial, legal := system.Initial(); legal {
 		r.Start(r.node(initial, 0))
 	}
@@ -84,17 +84,17 @@ func (r *Reach) node(st *ta.State, monitor int) *Node[Situation] {
 		}
 		r.Spend(0)
 	}
-	r.System.Limits(st, r.limits, r.widening.observes())
+	r.System.Bounds(st, r.limits, r.extrapolation.observes())
 	if r.monitor != nil {
-		r.monitor.Limits(monitor, r.limits[r.System.Clocks():])
+		r.monitor.Bounds(monitor, r.limits[r.System.Clocks():])
 	}
-	r.byDim = r.dims.Number(r.limits, append(r.byDim[:0], dbm.Limits{}))
-	r.widening.apply(r.byDim)
+	r.byDim = r.dims.Number(r.limits, append(r.byDim[:0], dbm.LUBounds{}))
+	r.extrapolation.apply(r.byDim)
 	r.invariant = r.dims.Map(r.invariant[:0], st.Invariant)
 	n := r.Add(Node[Situation]{
 		Data:      Situation{State: st, Monitor: monitor, Dims: r.Keep(r.dims), next: r.byState[st.ID]},
 		Invariant: r.invariant,
-		Limits:    r.byDim,
+		Bounds:    r.byDim,
 		Delays:    !st.Frozen(),
 	})
 	r.byState[st.ID] = n

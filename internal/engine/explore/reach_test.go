@@ -29,7 +29,7 @@ func TestZonesHoldEveryRun(t *testing.T) {
 		}
 		p, legal := r.System.Start()
 		for node, step := r.Root, 0; legal && step < 100; step++ {
-			v := make(dbm.Valuation, len(node.Limits))
+			v := make(dbm.Valuation, len(node.Bounds))
 			node.Data.Dims.Project(v, p.Clocks)
 			if !slices.ContainsFunc(node.Zones, func(z *Zone[Situation]) bool { return z.Contains(v) }) {
 				t.Fatalf("step %d reaches %v, which no zone holds\n%s", step, p.Clocks, subject)

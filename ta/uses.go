@@ -10,22 +10,22 @@ import (
 // A clockUse says that a process may compare a clock before it next sets it.
 type clockUse struct {
 	clock        dbm.Clock
-	limits       dbm.Limits
+	bounds       dbm.LUBounds
 	lower, upper []*expr.Expr // the bounds that depend on variables
 }
 
 // clockUses lists the live clocks of a location. It is copied, never changed.
 type clockUses []clockUse
 
-// maxVariableBounds keeps a use small. Limits only steer the widening, so
+// maxVariableBounds keeps a use small. The bounds only steer the extrapolation, so
 // leaving a bound out costs precision and never soundness.
 const maxVariableBounds = 8
 
-// Dead returns the limits of a clock whose value cannot matter any more.
-func Dead() dbm.Limits { return dbm.Limits{Lower: dbm.NoLimit, Upper: dbm.NoLimit} }
+// Dead returns the bounds of a clock whose value cannot matter any more.
+func Dead() dbm.LUBounds { return dbm.LUBounds{Lower: dbm.NoBound, Upper: dbm.NoBound} }
 
-// Unlimited returns the limits of a live clock of which widening forgets everything.
-func Unlimited() dbm.Limits { return dbm.Limits{Lower: -1, Upper: -1} }
+// Free returns the bounds of a live clock of which extrapolation forgets everything.
+func Free() dbm.LUBounds { return dbm.LUBounds{Lower: -1, Upper: -1} }
 
 // with returns the uses together with u, and whether that is more.
 func (uses clockUses) with(u clockUse) (clockUses, bool) {
@@ -34,9 +34,9 @@ func (uses clockUses) with(u clockUse) (clockUses, bool) {
 		return append(slices.Clip(uses), u), true
 	}
 	old := uses[i]
-	u.limits = old.limits.Join(u.limits)
+	u.bounds = old.bounds.Join(u.bounds)
 	u.lower, u.upper = unite(old.lower, u.lower), unite(old.upper, u.upper)
-	if u.limits == old.limits && len(u.lower) == len(old.lower) && len(u.upper) == len(old.upper) {
+	if u.bounds == old.bounds && len(u.lower) == len(old.lower) && len(u.upper) == len(old.upper) {
 		return uses, false
 	}
 	uses = slices.Clone(uses)
@@ -71,16 +71,16 @@ func (uses clockUses) comparing(ref ClockRef, bound *expr.Expr, lower, upper boo
 	if ref.First == 0 {
 		return uses
 	}
-	u := clockUse{limits: Dead()}
+	u := clockUse{bounds: Dead()}
 	limit, variable := max(bound.K, -bound.K), []*expr.Expr(nil)
 	if !bound.IsConst() {
 		limit, variable = 0, []*expr.Expr{bound}
 	}
 	if lower {
-		u.limits.Lower, u.lower = limit, variable
+		u.bounds.Lower, u.lower = limit, variable
 	}
 	if upper {
-		u.limits.Upper, u.upper = limit, variable
+		u.bounds.Upper, u.upper = limit, variable
 	}
 	for u.clock = ref.First; u.clock <= ref.First+dbm.Clock(ref.Others); u.clock++ {
 		uses, _ = uses.with(u)
@@ -163,6 +163,26 @@ func (t *useTable) set(l LocationID, uses clockUses) {
 	}
 }
 
+// open lets a table differ from that of the origin.
+func (t *useTable) open() {
+	if t.changed == nil {
+		t.changed, t.added = map[LocationID]clockUses{}, map[LocationID][]arrival{}
+	}
+}
+
+// differing adds what tells the clock values at which only one of a patch and the old
+// location, which may be nil, allows a move or a delay.
+func (uses clockUses) differing(p *patch, old *Location) clockUses {
+	uses = uses.reading(p.Location.Invariant, p.node)
+	if p.node && old != nil {
+		uses = uses.reading(old.Invariant, true)
+	}
+	for _, label := range p.labels {
+		uses = uses.reading(label.Guard, true)
+	}
+	return uses
+}
+
 // spread passes uses backwards from the queued locations until nothing grows.
 func (t *useTable) spread(queue []LocationID) {
 	for i := 0; i < len(queue); i++ {
@@ -195,7 +215,8 @@ func (g *graph) findUses() []clockUses {
 // useTables returns the uses of each process. Those of an edited process are
 // the origin's and what its patches add: more than it needs, but found without
 // looking at the whole process again.
-func (n *Network) useTables() []useTable {
+// With comparing, an edited constraint counts as both a lower and an upper bound.
+func (n *Network) useTables(comparing bool) []useTable {
 	tables := make([]useTable, len(n.processes))
 	for p, g := range n.graphs() {
 		tables[p] = useTable{graph: g, origin: g.uses()}
@@ -203,16 +224,10 @@ func (n *Network) useTables() []useTable {
 	queues := map[ProcessID][]LocationID{}
 	for _, p := range n.patches {
 		t, l := &tables[p.Place.Process], p.Place.Location
-		if t.changed == nil {
-			t.changed, t.added = map[LocationID]clockUses{}, map[LocationID][]arrival{}
-		}
-		// A comparison looks for the clock values where only one version is enabled.
-		uses := t.get(l).at(p.Location).reading(p.Location.Invariant, p.node)
-		if old := n.original(p.Place); p.node && old != nil {
-			uses = uses.reading(old.Invariant, true)
-		}
-		for _, label := range p.labels {
-			uses = uses.reading(label.Guard, true)
+		t.open()
+		uses := t.get(l).at(p.Location)
+		if comparing {
+			uses = uses.differing(&p, n.original(p.Place))
 		}
 		for _, e := range p.Location.Edges {
 			t.added[e.Target] = append(t.added[e.Target], arrival{l, e.Label})
@@ -225,56 +240,4 @@ func (n *Network) useTables() []useTable {
 		tables[p].spread(queue)
 	}
 	return tables
-}
-
-// Limits fills in the limits of every clock in a state. A clock with [Dead]
-// limits is sure not to be read before it is set. The limits of the others are
-// a guide for widening, and a bound that is a variable may outgrow them. Unless
-// observed is set, an observation keeps its clocks live but does not raise their limits.
-func (s *System) Limits(st *State, limits []dbm.Limits, observed bool) {
-	for x := range limits {
-		limits[x] = Dead()
-	}
-	if st.Aborted() {
-		return
-	}
-	if s.uses == nil {
-		s.uses = s.net.useTables()
-	}
-	loaded := false
-	raise := func(limit *int64, bounds []*expr.Expr) {
-		for _, b := range bounds {
-			if !loaded {
-				s.load(st)
-				loaded = true
-			}
-			if v, fault := s.machine.Run(b); fault == expr.None {
-				*limit = max(*limit, v, -v)
-			}
-		}
-	}
-	add := func(uses clockUses) {
-		for i := range uses {
-			u, l := &uses[i], &limits[uses[i].clock]
-			*l = l.Join(u.limits)
-			raise(&l.Lower, u.lower)
-			raise(&l.Upper, u.upper)
-		}
-	}
-	if observed {
-		add(s.observedUses)
-	} else {
-		for _, u := range s.observedUses {
-			limits[u.clock] = Unlimited()
-		}
-	}
-	for _, p := range s.running {
-		add(s.uses[p].get(st.Location(p)))
-	}
-	if s.prioritised {
-		// A guard also matters where it fails, and so does not block another.
-		for x := range limits {
-			limits[x] = limits[x].Symmetric()
-		}
-	}
 }

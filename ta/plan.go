@@ -1,0 +1,116 @@
+package ta
+
+import (
+	"cmp"
+	"slices"
+
+	"muppa/dbm"
+	"muppa/ta/expr"
+)
+
+// A plan is a location with its edges sorted by when they need to be looked at.
+type plan struct {
+	*Location
+	invariant test
+	clocks    uint64 // those of the invariant, folded onto 64 bits
+	edges     []edgePlan
+
+	active  []*edgePlan // evaluated in every state
+	passive []*edgePlan // receivers that cannot fault, evaluated only for a sender; sorted by channel
+	urgent  []*edgePlan // on urgent channels
+	hears   uint64      // the channels of the passive edges, folded onto 64 bits
+}
+
+type edgePlan struct {
+	*Edge
+	guard    test
+	channel  *Channel // unless the variables choose it
+	key      uint32   // of that channel
+	channels uint64   // all that it may use, folded onto 64 bits
+	passive  bool
+	edited   bool // the origin may lack it
+}
+
+// A test is a condition. Most are plain: some code, and constraints that do not
+// depend on the variables.
+type test struct {
+	terms       Condition
+	plain       bool
+	code        []*expr.Expr
+	constraints []dbm.Constraint
+}
+
+func newTest(c Condition) test {
+	t := test{terms: c, plain: true}
+	for i := range c {
+		constraint, fixed := c[i].fixed()
+		switch {
+		case fixed && constraint.I != constraint.J:
+			t.constraints = append(t.constraints, constraint)
+		case c[i].Bound == nil && c[i].When == nil:
+			t.code = append(t.code, c[i].Test)
+		default:
+			return test{terms: c}
+		}
+	}
+	t.constraints = slices.Clip(t.constraints)
+	return t
+}
+
+// fixed reports whether the test does not depend on the variables at all.
+func (t *test) fixed() bool { return t.plain && len(t.code) == 0 }
+
+// keyOf hashes the name of a channel, in the same way on every run.
+func keyOf(c *Channel) uint32 {
+	key := uint32(2166136261)
+	for _, b := range []byte(c.Name.Value()) {
+		key = (key ^ uint32(b)) * 16777619
+	}
+	return key ^ key>>15
+}
+
+func bit[T uint32 | dbm.Clock](n T) uint64 { return 1 << (n & 63) }
+
+func (n *Network) newPlan(l *Location, edited []*Label) *plan {
+	p := &plan{Location: l, invariant: newTest(l.Invariant), edges: make([]edgePlan, len(l.Edges))}
+	for _, c := range p.invariant.constraints {
+		p.clocks |= bit(c.I) | bit(c.J)
+	}
+	for i := range l.Edges {
+		e := &p.edges[i]
+		*e = edgePlan{Edge: &l.Edges[i], guard: newTest(l.Edges[i].Guard)}
+		e.edited = len(edited) > maxEdgeSearch || slices.Contains(edited, e.Label)
+		if sync := e.Sync; sync != nil {
+			e.channels = ^uint64(0)
+			if sync.Index == nil {
+				e.channel = &sync.Channels[0]
+				e.key = keyOf(e.channel)
+				e.channels = bit(e.key)
+				e.passive = !sync.Send && !n.conditionMayAbort(e.Guard)
+			}
+			if sync.Channels[0].Urgent {
+				p.urgent = append(p.urgent, e)
+			}
+		}
+		if e.passive {
+			p.passive, p.hears = append(p.passive, e), p.hears|e.channels
+		} else {
+			p.active = append(p.active, e)
+		}
+	}
+	slices.SortStableFunc(p.passive, func(a, b *edgePlan) int { return cmp.Compare(a.key, b.key) })
+	return p
+}
+
+// listening returns the passive edges from the first that may receive on a channel.
+func (p *plan) listening(key uint32) []*edgePlan {
+	low, high := 0, len(p.passive)
+	for low < high {
+		if mid := (low + high) / 2; p.passive[mid].key < key {
+			low = mid + 1
+		} else {
+			high = mid
+		}
+	}
+	return p.passive[low:]
+}
