@@ -31,16 +31,16 @@ func hotOperations() map[string]func() {
 		return scratch.Clone(z)
 	}
 	return map[string]func(){
-		"Constrain": func() { fresh().Constrain(guard...) },
-		"Intersect": func() { fresh().Intersect(part) },
-		"Includes":  func() { z.Includes(part) },
-		"Up":        func() { fresh().Up() },
-		"Down":      func() { fresh().Down() },
-		"Image":     func() { scratch.Image(fresh(), step) },
-		"Preimage":  func() { fresh().Preimage(image, step) },
-		"Extrapolate":     func() { fresh().Extrapolate(limits) },
-		"Outside":   func() { scratch.Outside(out, fresh(), guard) },
-		"Minus":     func() { scratch.Minus(out, fresh(), part) },
+		"Constrain":   func() { fresh().Constrain(guard...) },
+		"Intersect":   func() { fresh().Intersect(part) },
+		"Includes":    func() { z.Includes(part) },
+		"Up":          func() { fresh().Up() },
+		"Down":        func() { fresh().Down() },
+		"Image":       func() { scratch.Image(fresh(), step) },
+		"Preimage":    func() { fresh().Preimage(image, step) },
+		"Extrapolate": func() { fresh().Extrapolate(limits) },
+		"Outside":     func() { scratch.Outside(out, fresh(), guard) },
+		"Minus":       func() { scratch.Minus(out, fresh(), part) },
 	}
 }
 

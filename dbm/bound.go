@@ -64,6 +64,9 @@ type Constraint struct {
 // Not returns the constraint that holds exactly where c does not.
 func (c Constraint) Not() Constraint { return Constraint{c.J, c.I, 1 - c.Bound} }
 
+// Then returns what follows from c, which bounds x − y, and from o, which bounds y − z.
+func (c Constraint) Then(o Constraint) Constraint { return Constraint{c.I, o.J, c.Bound.plus(o.Bound)} }
+
 // Implies reports whether c bounds the same difference as o, at least as tightly.
 func (c Constraint) Implies(o Constraint) bool {
 	return c.I == o.I && c.J == o.J && c.Bound <= o.Bound

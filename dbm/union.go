@@ -60,6 +60,18 @@ func (a *Arena) Outside(out Union, z Zone, constraints []Constraint) Union {
 	return out
 }
 
+// Without returns the valuations of u where some constraint fails.
+func (a *Arena) Without(u Union, constraints []Constraint) Union {
+	var rest Union
+	for _, z := range u {
+		if !a.allows(z) {
+			return nil
+		}
+		rest = a.Outside(rest, z, constraints)
+	}
+	return rest
+}
+
 // Minus adds to out the part of z that is not in o, as disjoint zones.
 func (a *Arena) Minus(out Union, z, o Zone) Union {
 	if o.Includes(z) {

@@ -63,6 +63,30 @@ func (z Zone) At(i, j Clock) Bound { return z.m[int(i)*z.n+int(j)] }
 // Satisfies reports whether c holds throughout z.
 func (z Zone) Satisfies(c Constraint) bool { return z.At(c.I, c.J) <= c.Bound }
 
+// SatisfiesAll reports whether all the constraints hold throughout z.
+func (z Zone) SatisfiesAll(constraints []Constraint) bool {
+	for _, c := range constraints {
+		if !z.Satisfies(c) {
+			return false
+		}
+	}
+	return true
+}
+
+// Ages appends a number for each clock that does not depend on how the others are
+// numbered. It is higher for a clock that can be further ahead of them.
+func (z Zone) Ages(out []int64) []int64 {
+	const most = 1 << 32
+	for i := range Clock(z.n) {
+		age := int64(2 * most * z.n)
+		for j := range Clock(z.n) {
+			age += int64(min(z.At(i, j), most) - min(z.At(j, i), most))
+		}
+		out = append(out, age)
+	}
+	return out
+}
+
 // Admits reports whether each of the constraints, taken alone, holds somewhere in z.
 func (z Zone) Admits(constraints ...Constraint) bool {
 	for _, c := range constraints {
@@ -121,13 +145,6 @@ func (z Zone) Intersect(o Zone) bool {
 		}
 	}
 	return true
-}
-
-// Hull makes z the least zone that also includes o.
-func (z Zone) Hull(o Zone) {
-	for k, b := range o.m {
-		z.m[k] = max(z.m[k], b)
-	}
 }
 
 // Includes reports whether every valuation of o is in z.
@@ -204,6 +221,22 @@ func (a *Arena) Image(z Zone, step []Source) Zone {
 	return out
 }
 
+// Embed returns a zone of a larger dimension in which clock dims[i] is clock i of z, and
+// the other clocks have any value.
+func (a *Arena) Embed(z Zone, dims []Clock, dim int) Zone {
+	out := a.Universe(dim)
+	for i, x := range dims {
+		row := out.m[int(x)*dim:][:dim]
+		for y := range row {
+			row[y] = z.m[i*z.n]
+		}
+		for j, y := range dims {
+			row[y] = z.m[i*z.n+j]
+		}
+	}
+	return out
+}
+
 // Preimage keeps the valuations of z that the step takes into target.
 func (z Zone) Preimage(target Zone, step []Source) bool {
 	for i, from := range step {
@@ -228,7 +261,9 @@ type LUBounds struct{ Lower, Upper int64 }
 const NoBound = math.MinInt32
 
 // Join returns the larger of each limit.
-func (l LUBounds) Join(o LUBounds) LUBounds { return LUBounds{max(l.Lower, o.Lower), max(l.Upper, o.Upper)} }
+func (l LUBounds) Join(o LUBounds) LUBounds {
+	return LUBounds{max(l.Lower, o.Lower), max(l.Upper, o.Upper)}
+}
 
 // Symmetric returns the limits for a clock whose comparisons are also negated.
 func (l LUBounds) Symmetric() LUBounds { return l.Join(LUBounds{l.Upper, l.Lower}) }

@@ -216,16 +216,12 @@ func TestTwoZones(t *testing.T) {
 	})
 }
 
-func TestHullsAndOutlines(t *testing.T) {
+func TestOutlines(t *testing.T) {
 	eachTrial(t, func(t *trial) {
-		a, b := t.zone(), t.zone()
-		hull := t.Clone(a)
-		hull.Hull(b)
-		t.requireCanonical("Hull", hull)
-		if t.somewhere(func(p point) bool { return (p.in(a) || p.in(b)) && !p.in(hull) }) {
-			t.Error("the hull misses a point")
-		}
-		for _, outer := range [...]Zone{hull, b} {
+		a, later := t.zone(), t.Universe(t.dim)
+		copy(later.m, a.m)
+		later.Up()
+		for _, outer := range [...]Zone{later, t.zone()} {
 			if o, inner := outer.Outline(), a.Outline(); outer.Includes(a) && !o.MayInclude(&inner) {
 				t.Error("the outlines rule out an inclusion that holds")
 			}

@@ -11,9 +11,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
+	"muppa/internal/engine/schedule"
 	"muppa/stbe"
 	"muppa/ta"
 )
@@ -65,8 +65,8 @@ type Options struct {
 	Jobs     int // 0 for one on each processor
 
 	// Budget.States bounds each check, and Budget.Memory all workers together. With
-	// States left at 0, Split lowers the default as checks keep running out of it,
-	// so that a pool that is too hard ends soon.
+	// States left at 0 and no deadline, the hard checks of Split share a fixed effort,
+	// so that a pool that is too hard ends.
 	Budget   stbe.Budget
 	Checker  Checker               // only for the strategies that compare pairs
 	Progress func(done, total int) // called often, one call at a time
@@ -111,11 +111,12 @@ type sorting struct {
 	class   []int   // for each model, one that stands for its class
 	reasons []error // why a model is undecided, else nil
 	checks  int
+	allJobs int // Jobs is at most the number of models
 }
 
 // Prune sorts a pool. If the context ends first, what is left is undecided.
 func Prune(ctx context.Context, pool Pool, o Options) (*Result, error) {
-	o.Strategy, o.Jobs = cmp.Or(o.Strategy, Split), cmp.Or(max(o.Jobs, 0), runtime.GOMAXPROCS(0))
+	o.Strategy, o.Jobs = cmp.Or(o.Strategy, Split), schedule.Workers(o.Jobs)
 	if !slices.Contains(Strategies(), o.Strategy) {
 		return nil, fmt.Errorf("there is no strategy %q", o.Strategy)
 	}
@@ -125,7 +126,7 @@ func Prune(ctx context.Context, pool Pool, o Options) (*Result, error) {
 	if o.Progress == nil {
 		o.Progress = func(int, int) {}
 	}
-	s, result := &sorting{Options: o}, &Result{}
+	s, result := &sorting{Options: o, allJobs: o.Jobs}, &Result{}
 	var checker stbe.Checker
 	if pool.Base != nil {
 		if !checker.Valid(*pool.Base) {

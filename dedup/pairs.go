@@ -35,11 +35,14 @@ func comparePairs(ctx context.Context, s *sorting) {
 		s.Jobs = 1
 	}
 	p := &pairing{sorting: s, apart: make([]bitset, len(s.models)), failures: map[[2]int]error{}}
-	budget := s.Budget.Share(s.Jobs)
+	budget := s.Budget.Shared()
+	origins := stbe.NewOrigins(budget, s.Jobs)
+	defer origins.Release()
 	var workers sync.WaitGroup
 	for range s.Jobs {
 		workers.Go(func() {
-			var checker stbe.Checker
+			checker := stbe.Checker{Origins: origins}
+			defer checker.Release()
 			for i, j, ok := p.next(); ok && ctx.Err() == nil; i, j, ok = p.next() {
 				if s.Checker != nil {
 					p.record(i, j, s.Checker(ctx, s.members[i], s.members[j]))

@@ -3,9 +3,11 @@ package dedup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
+	"muppa/internal/engine/schedule"
 	"muppa/stbe"
 )
 
@@ -26,7 +28,7 @@ type standing uint8
 const (
 	waiting standing = iota
 	checking
-	stuck    // its check against the representative ran out of this round's budget
+	stuck    // its check against the representative ran out of this round's effort
 	resolved // merged, a representative, or set aside
 )
 
@@ -34,7 +36,8 @@ type member struct {
 	block    *block
 	standing standing
 	tries    int // undecided checks in this round
-	failedAt int // the most states that have not sufficed against this representative
+	// exhausted is why no more effort can decide it against this representative.
+	exhausted error
 }
 
 // maxTries is how many representatives a member may fail against in one round.
@@ -48,9 +51,7 @@ type splitter struct {
 	ready   []*block
 	busy    int
 	done    int
-
-	states int // the budget of this round
-	wasted int // states spent in this round on checks that stayed undecided
+	budget  stbe.Budget
 }
 
 func split(ctx context.Context, s *sorting) {
@@ -61,40 +62,43 @@ func split(ctx context.Context, s *sorting) {
 		all[i] = i
 	}
 	sp.newBlock(all)
-	workers := make([]worker, s.Jobs)
-	// The witness of an easy pair often settles a hard one, so small budgets go first.
-	full := s.Budget.OrDefault().States
-	for i := range workers {
-		workers[i].checker.OriginStates = full
-	}
-	for _, states := range [...]int{8_000, 100_000, full} {
+	sp.budget = s.Budget.Shared()
+	origins, workers := stbe.NewOrigins(sp.budget, s.allJobs), make([]worker, s.Jobs)
+	defer origins.Release()
+	// The witness of an easy pair often settles a hard one, so little effort goes first.
+	// A check starts afresh in each round, so a round stands for two turns.
+	plan := schedule.NewPlan(ctx, s.Jobs, s.Budget.States > 0, 4*schedule.First)
+	for effort := schedule.First; ctx.Err() == nil; effort = schedule.Next(schedule.Next(effort)) {
 		open := sp.beginRound()
-		if open == 0 || sp.states == full {
+		if open == 0 || !plan.Allows(effort, open) {
 			break
 		}
 		// With a worker for each, no check waits for another, and a restart would only cost.
-		if sp.states = min(states, full); open <= len(workers) {
-			sp.states = full
+		for open <= len(workers) && effort < schedule.Allowance && plan.Allows(schedule.Next(effort), open) {
+			effort = schedule.Next(effort)
 		}
 		var running sync.WaitGroup
 		for i := range workers {
+			workers[i].checker.Origins, workers[i].checker.Effort = origins, effort
 			running.Go(func() { workers[i].run(ctx, sp) })
 		}
 		running.Wait()
 	}
+	for i := range workers {
+		workers[i].checker.Release()
+	}
 	for i, m := range sp.state {
 		if m.standing != resolved {
-			s.reasons[i] = cmp.Or(context.Cause(ctx), s.reasons[i], stbe.ErrStates)
+			s.reasons[i] = cmp.Or(context.Cause(ctx), m.exhausted, stbe.ErrStates)
 		}
 	}
 }
 
 // beginRound lets stuck members try again, and returns how many members are waiting.
 func (sp *splitter) beginRound() (open int) {
-	sp.wasted = 0
 	for i := range sp.state {
 		m := &sp.state[i]
-		if m.standing == stuck {
+		if m.standing == stuck && m.exhausted == nil {
 			m.standing, m.tries = waiting, 0
 			sp.list(m.block)
 		}
@@ -123,7 +127,8 @@ func (sp *splitter) newBlock(models []int) {
 	b := &block{representative: models[first]}
 	for _, i := range models {
 		m := &sp.state[i]
-		if m.block, m.failedAt = b, 0; i == b.representative {
+		m.block, m.exhausted = b, nil
+		if i == b.representative {
 			sp.resolve(i, nil)
 			continue
 		}
@@ -158,7 +163,6 @@ func (sp *splitter) take(b *block) (int, bool) {
 type task struct {
 	block  *block
 	member int
-	budget stbe.Budget
 }
 
 // next waits for a task. It prefers a block that no other worker is in.
@@ -173,7 +177,7 @@ func (sp *splitter) next(ctx context.Context) (task, bool) {
 				sp.state[i].standing = checking
 				b.busy++
 				sp.busy++
-				return task{b, i, sp.budget(sp.state[i])}, true
+				return task{b, i}, true
 			}
 			copy(sp.ready[1:], sp.ready[:k])
 			b.listed, sp.ready = false, sp.ready[1:]
@@ -184,25 +188,6 @@ func (sp *splitter) next(ctx context.Context) (task, bool) {
 		sp.changed.Wait()
 	}
 	return task{}, false
-}
-
-// budget returns that of the next check. Unless the user has set one, it falls
-// with the square of what the round has wasted, which bounds all the waste.
-func (sp *splitter) budget(m member) stbe.Budget {
-	const (
-		patience = 2_000_000 // wasted states that bring the budget down to a quarter
-		least    = 500
-	)
-	b := sp.Budget.Share(sp.Jobs)
-	if b.States = sp.states; sp.Budget.States <= 0 {
-		fall := 1 + float64(sp.wasted)/patience
-		// What has failed once would fail again, unless the survey of the base has got
-		// further meanwhile, and that takes few states to find out.
-		if b.States = max(least, int(float64(sp.states)/(fall*fall))); b.States < 2*m.failedAt {
-			b.States = least
-		}
-	}
-	return b
 }
 
 // current reports whether a task still matters: another witness may have moved
@@ -224,10 +209,10 @@ func (sp *splitter) finish(t task, r stbe.Result) {
 		sp.resolve(t.member, nil)
 	default:
 		m.standing, sp.reasons[t.member] = stuck, r.Reason
-		m.tries, m.failedAt = m.tries+1, max(m.failedAt, t.budget.States)
-	}
-	if r.Verdict == stbe.Undecided {
-		sp.wasted += t.budget.States
+		m.tries++
+		if !errors.Is(r.Reason, stbe.ErrEffort) {
+			m.exhausted = r.Reason
+		}
 	}
 	t.block.busy--
 	sp.busy--

@@ -17,7 +17,7 @@ type worker struct {
 
 func (w *worker) run(ctx context.Context, sp *splitter) {
 	for t, ok := sp.next(ctx); ok; t, ok = sp.next(ctx) {
-		r := w.checker.Check(ctx, sp.models[t.block.representative], sp.models[t.member], t.budget)
+		r := w.checker.Check(ctx, sp.models[t.block.representative], sp.models[t.member], sp.budget)
 		if r.Verdict == stbe.Different {
 			w.splitBlock(ctx, sp, t, r.Witness)
 		}

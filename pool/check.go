@@ -33,7 +33,8 @@ func Check(ctx context.Context, a, b string, scope Scope, w Work) (Difference, C
 	if err != nil {
 		return Difference{}, Comparison{}, err
 	}
-	var checker stbe.Checker
+	budget := w.Budget.Shared()
+	checker := stbe.Checker{Origins: stbe.NewOrigins(budget, w.Jobs)}
 	var errs []error
 	for _, m := range p.Members {
 		if errs = append(errs, m.Err); m.Err == nil && !checker.Valid(m.Model) {
@@ -46,7 +47,7 @@ func Check(ctx context.Context, a, b string, scope Scope, w Work) (Difference, C
 	if err := errors.Join(errs...); err != nil {
 		return Difference{}, Comparison{}, err
 	}
-	return compare(ctx, &checker, p.Members[0].Model, p.Members[1].Model, w.Budget), p.Comparison, nil
+	return compare(ctx, &checker, p.Members[0].Model, p.Members[1].Model, budget), p.Comparison, nil
 }
 
 func compare(ctx context.Context, checker *stbe.Checker, a, b ta.Model, budget stbe.Budget) Difference {
@@ -66,17 +67,18 @@ type Work struct {
 	Progress func(done, total int)
 }
 
-func (w Work) budget() stbe.Budget { return w.Budget.Share(parallel.Workers(w.Jobs)) }
-
 // Differences compares some members with the base, which is the first model of
 // each witness. Those that are left when the context ends are undecided.
 func (p *Pool) Differences(ctx context.Context, members []int, w Work) []Difference {
-	differences := make([]Difference, len(members))
+	differences, budget := make([]Difference, len(members)), w.Budget.Shared()
+	origins := stbe.NewOrigins(budget, w.Jobs)
+	defer origins.Release()
 	stopped := parallel.Each(ctx, w.Jobs, len(members), w.Progress, func(checker *stbe.Checker, i int) error {
 		if m := p.Members[members[i]]; m.Err != nil {
 			differences[i].Reason = m.Err
 		} else {
-			differences[i] = compare(ctx, checker, p.BaseModel, m.Model, w.budget())
+			checker.Origins = origins
+			differences[i] = compare(ctx, checker, p.BaseModel, m.Model, budget)
 		}
 		return nil
 	})

@@ -80,6 +80,7 @@ func (m *Model) Verify(ctx context.Context, scope Scope, w Work) (*Verification,
 		return nil, err
 	}
 	baseline := verify.CheckBase(ctx, m.Network, plan.Passes, verify.Options{Budget: w.Budget, Jobs: w.Jobs, TimeLock: true})
+	baseline.Release()
 	v := Plan{plan}.Verification(baseline.Outcomes)
 	distinct := v.Answers
 	v.Answers = make([]Answer, len(plan.Written))

@@ -26,7 +26,7 @@ func runStages(ctx context.Context, p *pool.Pool, pruning *pool.Pruning, o Optio
 		return nil, err
 	}
 
-	effort := verify.Options{Budget: o.Budget, Jobs: o.Jobs, TimeLock: true}
+	effort := verify.Options{Budget: o.Budget, Jobs: o.Jobs, TimeLock: true, Aborts: o.MinScore != nil}
 	baseline := verify.CheckBase(ctx, p.BaseModel.Network, s.plan.Passes(), effort)
 	s.noteBase(baseline.Outcomes)
 	if kept := pruning.Kept(); s.Base.Checked() {
@@ -35,6 +35,7 @@ func runStages(ctx context.Context, p *pool.Pool, pruning *pool.Pruning, o Optio
 			judged(k, j) // for those that the end of the context has left unheard
 		}
 	}
+	baseline.Release()
 
 	survivors := s.unkilled()
 	for k, d := range p.Differences(ctx, survivors, s.work("witnesses")) {

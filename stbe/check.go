@@ -13,13 +13,14 @@
 // one origin are only followed as long as an edit can still be reached.
 //
 // A game that does not end soon takes turns with proofs that need no product: the
-// edited processes are compared in isolation, the edits are shown to be out of
-// reach, or systems without clock constraints are decided by partition refinement.
+// edited processes are compared in isolation, the edits are shown to change nothing in
+// any reachable state, or systems without clock constraints are decided by partition refinement.
 //
 // A difference comes with a [Witness], which has been confirmed on concrete states.
 package stbe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -51,46 +52,51 @@ type Result struct {
 }
 
 // A Budget bounds one check: States symbolic states and Memory bytes. A zero
-// field stands for a million states or 2 GB.
+// field stands for ten million states or 2 GB.
 type Budget = explore.Budget
 
-// The reasons for an undecided check that a larger budget may cure.
+// The reasons for an undecided check that a larger budget, or more effort, may cure.
 var (
 	ErrStates = explore.ErrStates
 	ErrMemory = explore.ErrMemory
+	ErrEffort = explore.ErrPaused
 )
 
 // A Checker checks pairs one after another, and reuses what they have in common.
 // It serves one goroutine. The zero value is ready to use.
 type Checker struct {
-	// OriginStates lets the exploration of an origin, which all its mutants share,
-	// go beyond the budget of one check.
-	OriginStates int
+	// Origins, if set, is shared with other checkers.
+	Origins *Origins
+	// Effort, if positive, ends a check with [ErrEffort] after about so many nanoseconds of
+	// work on each means of proof. Work is counted, so the outcome does not depend on timing.
+	Effort int
 
-	systems   ta.Cache
-	game      game
-	aside     game // for the isolated processes
-	evaluator evaluator
-	trails    map[*ta.System]trail // by origin
-	surveys   []*survey
+	asked, budget Budget // as given, and with its defaults and account
+	own           *Origins
+	systems       ta.Cache
+	game          game
+	aside         game // for the isolated processes
+	evaluator     evaluator
+	archives      map[*ta.System]*archive // by origin
 }
 
 // Check compares two models with a new [Checker].
 func Check(ctx context.Context, a, b ta.Model, budget Budget) Result {
-	return new(Checker).Check(ctx, a, b, budget)
+	var c Checker
+	defer c.Release()
+	return c.Check(ctx, a, b, budget)
 }
 
 // Check compares two models under each of their readings, which must correspond.
 func (c *Checker) Check(ctx context.Context, a, b ta.Model, budget Budget) Result {
-	budget = budget.OrDefault()
+	c.use(budget)
 	if len(a.Readings) != len(b.Readings) {
 		return Result{Reason: fmt.Errorf("the models have %d and %d readings", len(a.Readings), len(b.Readings))}
 	}
 	total := Result{Verdict: Bisimilar}
 	for reading := range a.Readings {
-		c.trim(budget)
-		c.evaluator.memory = budget.Memory
-		r := c.compare(ctx, c.system(a, reading), c.system(b, reading), budget)
+		r := c.compare(ctx, c.system(a, reading), c.system(b, reading))
+		c.trim()
 		total.States += r.States
 		switch r.Verdict {
 		case Different:
@@ -116,16 +122,36 @@ func (c *Checker) system(m ta.Model, reading int) *ta.System {
 	return c.systems.System(m.Network, m.Readings[reading])
 }
 
-// trim lets go of what earlier checks have left, once it takes a good part of
-// the memory.
-func (c *Checker) trim(budget Budget) {
-	if c.systems.Bytes()+c.surveyBytes() > budget.Memory/2 {
-		c.systems, c.evaluator, c.game, c.aside, c.trails = ta.Cache{}, evaluator{}, game{}, game{}, nil
-		for _, s := range c.surveys {
-			s.hopeless, s.reach = s.hopeless || s.reach != nil && s.reach.Bytes() > budget.Memory/8, nil
-		}
+func (c *Checker) use(budget Budget) {
+	if c.budget.States == 0 || c.asked != budget {
+		c.Release()
+		c.asked, c.budget = budget, budget.OrDefault().Shared()
+		c.evaluator.memory = c.budget.Memory / 2
 	}
-	if c.game.graph.Bytes() > budget.Memory/8 {
-		c.game = game{}
+}
+
+func (c *Checker) origins() *Origins {
+	if c.Origins == nil && c.own == nil {
+		c.own = NewOrigins(c.budget, 1)
+	}
+	return cmp.Or(c.Origins, c.own)
+}
+
+// Release returns what the checker has drawn from a budget that others share.
+func (c *Checker) Release() {
+	c.game.graph.Release()
+	if c.own != nil {
+		c.own.Release()
+		c.own = nil
+	}
+}
+
+// trim lets go of what earlier checks have left, once it takes a good part of the memory.
+func (c *Checker) trim() {
+	held := c.systems.Bytes() + c.game.graph.Bytes()
+	if held > c.budget.Memory/8 || c.budget.Tight() && held > c.budget.Memory/64 {
+		c.game.graph.Release()
+		c.systems, c.game, c.archives = ta.Cache{}, game{}, nil
+		c.evaluator = evaluator{memory: c.evaluator.memory}
 	}
 }

@@ -3,40 +3,40 @@ package stbe
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"muppa/dbm"
 	"muppa/internal/engine/explore"
+	"muppa/internal/engine/schedule"
 	"muppa/ta"
 )
 
-// quickStates is how far a game is played before anything costlier is tried.
-const quickStates = 300
+// quickEffort is how long a game is played before anything else is tried.
+const quickEffort = schedule.First / 16
 
 // A comparison is the check of two systems.
 type comparison struct {
 	*Checker
 	ctx     context.Context
 	systems [2]*ta.System
-	budget  Budget
-	formula *Formula // that refinement has found
-	states  int      // of the game before it was guided
+	formula *Formula // that refinement or a walk has found; it holds on the left
+	states  int      // beside those of the last game
 }
 
-func (c *Checker) compare(ctx context.Context, a, b *ta.System, budget Budget) Result {
+func (c *Checker) compare(ctx context.Context, a, b *ta.System) Result {
 	if difference := ta.Diff(a, b); difference != nil && difference.None() {
 		return Result{Verdict: Bisimilar}
 	}
-	m := comparison{Checker: c, ctx: ctx, systems: [2]*ta.System{a, b}, budget: budget}
+	m := comparison{Checker: c, ctx: ctx, systems: [2]*ta.System{a, b}}
 	r := Result{Verdict: m.decide()}
-	switch r.States = m.states + c.game.graph.States(); {
+	r.States = m.states + c.game.graph.States()
+	switch {
 	case r.Verdict == Undecided:
 		r.Reason = c.game.err()
 	case m.formula != nil:
-		r.Witness, r.Reason = c.confirm(ctx, &Witness{Formula: m.formula}, budget)
+		r.Witness, r.Reason = c.confirm(ctx, &Witness{Formula: m.formula})
 	case r.Verdict == Different:
-		r.Witness, r.Reason = explore.WithFinerGrains(func(grain dbm.Grain) (*Witness, error) {
-			return c.witness(ctx, grain, budget)
-		})
+		r.Witness, r.Reason = explore.WithFinerGrains(func(grain dbm.Grain) (*Witness, error) { return c.witness(ctx, grain) })
 	}
 	// After a limit, the systems may have left moves out.
 	if err := cmp.Or(a.Err(), b.Err(), r.Reason); err != nil {
@@ -45,50 +45,86 @@ func (c *Checker) compare(ctx context.Context, a, b *ta.System, budget Budget) R
 	return r
 }
 
-// decide gives the game and the other proofs more states by turns.
+// decide lets the game and the other proofs take turns.
 func (c *comparison) decide() Verdict {
 	g := &c.game
 	g.start(c.ctx, c.systems, c.budget)
-	if verdict := g.playTo(quickStates); verdict != Undecided || g.graph.Broken() {
+	if verdict := g.playFor(c.ctx, quickEffort); verdict != Undecided || g.graph.Broken() {
 		return verdict
 	}
-	if g.difference != nil && g.difference.Isolates() && c.alikeInIsolation(c.ctx, g.difference, c.budget) {
+	if g.difference != nil && g.difference.Isolates() && c.alikeInIsolation(c.ctx, g.difference) {
 		return Bisimilar
 	}
 	c.states = g.graph.States()
 	g.start(c.ctx, c.systems, c.budget)
-	g.guide.start(c.trailOf(c.systems[left]))
-	const growth = 4
-	for states, credited := quickStates*growth, -c.states; ; states *= growth {
-		// One exploration of the origin serves a whole pool, so it may go well ahead.
-		ahead := c.within(0)
-		ahead.States, credited = growth*(g.graph.States()-credited), g.graph.States()
-		if g.difference != nil && c.unnoticed(c.ctx, c.systems, g.difference, ahead, max(c.OriginStates, c.budget.States)) {
-			return Bisimilar
-		}
-		g.beside = c.surveyBytes()
-		verdict := g.playTo(states)
-		if verdict == Undecided && !g.graph.Broken() && 2*g.guide.parted > len(g.guide.families) {
-			verdict, c.formula = refine(c.ctx, c.systems, c.within(growth*states))
-		}
-		if verdict != Undecided || states >= c.budget.States || g.graph.Broken() {
+	g.guide.start()
+	var same *identity
+	if g.difference != nil {
+		same = newIdentity(c.origins(), c.systems, c.budget)
+		defer func() {
+			same.release()
+			c.states += same.states
+		}()
+	}
+	walks := newWalker(c.systems, c.archiveOf(c.systems[left].Origin()))
+	for effort := 2 * quickEffort; ; effort = schedule.Next(effort) {
+		verdict := c.turn(same, walks, effort)
+		if verdict != Undecided || !errors.Is(g.err(), ErrEffort) || c.Effort > 0 && 2*effort >= c.Effort {
 			return verdict
 		}
 	}
 }
 
-// within returns the budget for a proof that runs while the game is paused.
-func (c *comparison) within(states int) Budget {
-	return Budget{States: min(states, c.budget.States), Memory: max(1, c.budget.Memory*3/4-c.game.graph.Bytes())}
+// minor is the part of a turn for a means that is unlikely to decide.
+const minor = 8
+
+// turn gives most effort to the identity, which may be nil, until the two sides have been
+// seen to part, and from then on to the game and the walks.
+func (c *comparison) turn(same *identity, walks *walker, effort int) Verdict {
+	g := &c.game
+	parted := same == nil || walks.lead != nil || g.guide.parted > 0
+	identityEffort, gameEffort := effort, effort/minor
+	if parted {
+		identityEffort, gameEffort = gameEffort, identityEffort
+	}
+	if same != nil {
+		proved, lead := same.advance(c.ctx, identityEffort)
+		if proved {
+			return Bisimilar
+		} else if lead != nil {
+			g.lead(lead)
+			walks.lead = lead
+		}
+	}
+	verdict := g.playFor(c.ctx, gameEffort)
+	if verdict != Undecided || g.graph.Broken() {
+		return verdict
+	}
+	// The game's witnesses are shorter, so it has a start.
+	if effort >= schedule.First/2 {
+		c.formula = walks.advance(c.ctx, gameEffort)
+	}
+	if c.formula != nil {
+		return Different
+	} else if 2*g.guide.parted > len(g.guide.families) {
+		verdict, c.formula = refine(c.ctx, c.systems, c.besideGame())
+	}
+	return verdict
+}
+
+// besideGame returns the budget for refinement, whose states are cheaper than the game's.
+func (c *comparison) besideGame() Budget {
+	const cheaper = 4
+	return Budget{States: min(cheaper*c.game.graph.States(), c.budget.States), Memory: max(1, c.budget.Memory/2-c.game.graph.Bytes())}
 }
 
 // alikeInIsolation reports whether the edited processes, each taken alone, are bisimilar.
-func (c *Checker) alikeInIsolation(ctx context.Context, d *ta.Difference, budget Budget) bool {
-	const states = 20_000
-	budget.States = min(budget.States, states)
+func (c *Checker) alikeInIsolation(ctx context.Context, d *ta.Difference) bool {
+	defer c.aside.graph.Release()
 	alike := func(withFlags bool) bool {
 		for a, b := range d.Isolated(withFlags) {
-			if c.aside.start(ctx, [2]*ta.System{a, b}, budget); c.aside.play() != Bisimilar || a.Err() != nil || b.Err() != nil {
+			c.aside.start(ctx, [2]*ta.System{a, b}, c.budget)
+			if c.aside.playFor(ctx, 8*schedule.First) != Bisimilar || a.Err() != nil || b.Err() != nil {
 				return false
 			}
 		}

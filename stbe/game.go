@@ -16,7 +16,6 @@ type game struct {
 	systems    [2]*ta.System
 	difference *ta.Difference // nil if the systems have no common origin
 	twins      []dbm.Clock
-	beside     int // bytes that the checker holds outside the game
 
 	graph   explore.Graph[pair]
 	lost    explore.Set[pair, reason]
@@ -61,7 +60,7 @@ func (g *game) start(ctx context.Context, systems [2]*ta.System, budget Budget) 
 	g.systems, g.difference = systems, ta.Diff(systems[left], systems[right])
 	g.graph.Reset(ctx, budget, g.bytes)
 	g.lost.Reset(&g.graph)
-	g.guide.active, g.beside = false, 0
+	g.guide.active = false
 	g.answers.Reset()
 	g.answerLists.Reset()
 	if g.pairs == nil || len(g.pairs) > maxReusedPairs {
@@ -91,20 +90,28 @@ func (g *game) start(ctx context.Context, systems [2]*ta.System, budget Budget) 
 
 func (g *game) bytes() int {
 	const perPair = 40 // in the table
-	n := g.beside + g.answers.Bytes() + g.answerLists.Bytes() + perPair*len(g.pairs) + g.systems[left].TotalBytes()
+	n := g.answers.Bytes() + g.answerLists.Bytes() + perPair*len(g.pairs) + g.systems[left].TotalBytes()
 	if g.difference != nil {
 		return n + g.systems[right].Bytes()
 	}
 	return n + g.systems[right].TotalBytes()
 }
 
+// workOf returns what two systems have spent on their discrete states.
+func workOf(systems [2]*ta.System) int {
+	if systems[left].SharesStates(systems[right]) {
+		return systems[left].Work()
+	}
+	return systems[left].Work() + systems[right].Work()
+}
+
 func (g *game) err() error {
 	return cmp.Or(g.systems[left].Err(), g.systems[right].Err(), g.graph.Err())
 }
 
-// playTo plays until there is a verdict or the graph has some number of states.
-func (g *game) playTo(states int) Verdict {
-	g.graph.PauseAt(states)
+// playFor plays until there is a verdict, or for some more effort.
+func (g *game) playFor(ctx context.Context, effort int) Verdict {
+	g.graph.Allow(ctx, effort)
 	return g.play()
 }
 
@@ -113,7 +120,9 @@ func (g *game) play() Verdict {
 	if g.outcome != open {
 		return [...]Verdict{lost: Different, safe: Bisimilar}[g.outcome]
 	}
-	for !g.lost.HasStart() {
+	for charged := workOf(g.systems); !g.lost.HasStart(); {
+		g.graph.Charge(workOf(g.systems) - charged)
+		charged = workOf(g.systems)
 		if g.err() != nil {
 			return Undecided
 		}

@@ -1,10 +1,10 @@
 package stbe
 
 import (
+	"errors"
 	"math/bits"
 
 	"muppa/internal/engine/explore"
-	"muppa/ta"
 )
 
 // A guide suggests zones to expand out of their turn. Breadth first drowns long
@@ -18,27 +18,6 @@ type guide struct {
 	sizes    []family
 	founded  [2]int32 // families so far, by whether an alternative answer founded them
 	parted   int      // zones in families
-	trail    trail
-}
-
-// A trail holds the states along witnesses that took long to find. The edits of a
-// pool often lie behind one narrow passage, which then has to be found only once.
-type trail map[ta.StateID]bool
-
-const (
-	longSearch = 2000 // states
-	maxTrail   = 2000 // states; following a longer one would be no short cut
-)
-
-// trailOf returns the trail for the mutants of a system's origin.
-func (c *Checker) trailOf(s *ta.System) trail {
-	if c.trails[s.Origin()] == nil {
-		if c.trails == nil || len(c.trails) >= maxSurveys {
-			c.trails = map[*ta.System]trail{}
-		}
-		c.trails[s.Origin()] = trail{}
-	}
-	return c.trails[s.Origin()]
 }
 
 // A family is the zones behind one step in which the two sides part.
@@ -50,7 +29,7 @@ const (
 	// familyLane looks around each parting breadth first, longest around the first.
 	familyLane
 	// repeatLane tries a line of attack that has won against one answer on the others,
-	// and follows the trail of earlier checks.
+	// and goes on from the end of a lead.
 	repeatLane
 )
 
@@ -58,11 +37,33 @@ const (
 const maxGuided = 200_000
 
 // start begins to guide a game that has only its first zone.
-func (u *guide) start(t trail) {
-	u.trail = t
+func (u *guide) start() {
 	u.novelty.Reset()
 	u.active, u.lostWith = true, [2][]bool{u.lostWith[left][:0], u.lostWith[right][:0]}
 	u.families, u.sizes, u.founded, u.parted = append(u.families[:0], 0), append(u.sizes[:0], family{}), [2]int32{}, 0
+}
+
+// lead makes the game follow a path first, as far as both sides can together.
+func (g *game) lead(path *explore.Path) {
+	z := g.root.Zones[0]
+	for _, cells := range path.States[1:] {
+		id, from := g.systems[left].StateOf(cells), z
+		if g.err() != nil && !errors.Is(g.err(), ErrEffort) {
+			return
+		} else if g.graph.Take(from) {
+			g.expand(from)
+			g.noteLoss(from)
+		}
+		for _, e := range from.Node.Out {
+			if to := from.After(e); to != nil && to.Node.Data.together && to.Node.Data.states[left].ID == id {
+				z = to
+			}
+		}
+		if z == from {
+			break
+		}
+	}
+	g.graph.Suggest(z, repeatLane, 0)
 }
 
 // noteLoss remembers the states of a zone that has lost valuations.
@@ -94,15 +95,11 @@ func (u *guide) suggest(graph *explore.Graph[pair], from, z *zone, alternative b
 	before, p := &from.Node.Data, &z.Node.Data
 	const estimates = 64
 	estimate := min(z.Node.Estimate, estimates-1)
-	width := u.novelty.Width(2*estimate, before.states[left], p.states[left], z.Zone, from.Node.Estimate != z.Node.Estimate)
+	width := u.novelty.Width(2*estimate, before.states[left].Cells(), p.states[left].Cells(), z.Zone, from.Node.Estimate != z.Node.Estimate)
 	if !p.together {
-		width = min(width, u.novelty.Width(1, before.states[right], p.states[right], z.Zone, before.together))
+		width = min(width, u.novelty.Width(1, before.states[right].Cells(), p.states[right].Cells(), z.Zone, before.together))
 	}
 	graph.Suggest(z, novelLane, width*estimates+estimate)
-
-	if u.trail[p.states[left].ID] && p.together {
-		graph.Suggest(z, repeatLane, 1)
-	}
 
 	number := u.families[from.ID]
 	switch {

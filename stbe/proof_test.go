@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"muppa/internal/engine/explore"
+	"muppa/internal/engine/schedule"
 	"muppa/internal/testing/families"
 	"muppa/internal/testing/oracle"
 	"muppa/internal/testing/oracle/rig"
@@ -20,14 +20,25 @@ func proofs(t *testing.T, c *Checker, a, b ta.Model) (found []string) {
 	if d == nil || d.None() {
 		return nil
 	}
-	if c.alikeInIsolation(t.Context(), d, roomy) {
+	c.use(roomy)
+	if c.alikeInIsolation(t.Context(), d) {
 		found = append(found, "isolated")
 	}
-	if c.unnoticed(t.Context(), systems, d, roomy.OrDefault(), roomy.States) {
-		found = append(found, "unnoticed")
+	// As in a check, a pair with no legal initial state is left to the game.
+	if !c.Valid(a) || !c.Valid(b) {
+		return found
 	}
-	if c.surveyOf(systems[left].Origin(), explore.Convex).proves(t.Context(), &c.systems, systems, d, roomy.OrDefault(), roomy.States) {
-		found = append(found, "unnoticed in hulls")
+	for kind, name := range [...]string{"identity", "identity on hulls", "fresh identity", "fresh identity on hulls"} {
+		same := newIdentity(c.origins(), systems, c.budget)
+		same.begin(kind < 2, kind%2 == 1)
+		attempt, proved := same.attempts[len(same.attempts)-1], false
+		for effort := 1 << 8; !proved && !attempt.ended && effort < schedule.First; effort = schedule.Next(effort) {
+			proved = attempt.advance(t.Context(), effort)
+		}
+		same.release()
+		if proved {
+			found = append(found, name)
+		}
 	}
 	return found
 }
@@ -37,10 +48,14 @@ func TestProofsHoldForEveryMutant(t *testing.T) {
 	t.Parallel()
 	var prover, player Checker
 	tally := rig.Tally{}
-	for g := range rig.Generators(t, 25) {
-		n := g.Network()
-		base := newTwofold(t, n, g.View(n))
-		made, err := mutate.Generate(t.Context(), base.Program, mutate.Options{Operators: []string{"all"}})
+	for g := range rig.Generators(t, 30) {
+		n, o := g.Network(), mutate.Options{Operators: []string{"all"}}
+		base := newTwofold(t, n, g.View(n)).Subject
+		if g.IntN(5) == 0 {
+			base, o.Sample = rig.Load(t, rig.Symmetric(g), ta.Reading{}, "exists (i : id_t) flag[i]"), 30
+			tally["symmetric"] += o.Sample
+		}
+		made, err := mutate.Generate(t.Context(), base.Program, o)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -59,7 +74,7 @@ func TestProofsHoldForEveryMutant(t *testing.T) {
 			others = append(others, m)
 		}
 	}
-	tally.Require(t, 100, "isolated", "unnoticed", "unnoticed in hulls")
+	tally.Require(t, 100, "symmetric", "isolated", "identity", "identity on hulls", "fresh identity", "fresh identity on hulls")
 }
 
 func TestWhatIsolationMayForget(t *testing.T) {
@@ -92,8 +107,9 @@ func TestWhatIsolationMayForget(t *testing.T) {
 		}
 		a, b := load(""), load(c.edit)
 		var checker Checker
+		checker.use(roomy)
 		d := ta.Diff(checker.system(a.Model, 0), checker.system(ta.Model{Network: b.Network.Rebase(a.Network), Readings: b.Readings}, 0))
-		if alike := checker.alikeInIsolation(t.Context(), d, roomy); alike != c.alike {
+		if alike := checker.alikeInIsolation(t.Context(), d); alike != c.alike {
 			t.Errorf("%s: alike in isolation: %t", c.name, alike)
 		}
 	}
@@ -159,7 +175,7 @@ func TestLargeNetworksNeedFewStates(t *testing.T) {
 	}
 }
 
-func TestALaterCheckFollowsTheTrail(t *testing.T) {
+func TestALaterCheckBuildsOnTheOrigin(t *testing.T) {
 	t.Parallel()
 	// Only one of the 4,096 settings of the switches opens the door.
 	const model = "P\nA -> A; i : int[0,11]; ; flip[i]!; s[i] = !s[i]\nA -> B; ; forall (i : int[0,11]) s[i]\nB -> B; ; x > 1; flip[0]!"

@@ -62,7 +62,7 @@ func TestShortCutsAgreeWithThePlainGame(t *testing.T) {
 			}
 		}
 	}
-	tally.Require(t, 5, "bisimilar", "different", "shared", "isolated", "unnoticed", "guided")
+	tally.Require(t, 5, "bisimilar", "different", "shared", "isolated", "identity", "guided", "walked")
 }
 
 // shortCuts returns the verdicts of all that applies. A check tries the proofs
@@ -76,9 +76,15 @@ func shortCuts(t *testing.T, c *Checker, a, b ta.Model) map[string]Verdict {
 	}
 	systems := [2]*ta.System{c.system(a, 0), c.system(b, 0)}
 	if c.game.start(t.Context(), systems, roomy); c.game.root != nil {
-		c.game.guide.start(c.trailOf(systems[left]))
+		c.game.guide.start()
 		if verdict := c.game.play(); verdict != Undecided {
 			verdicts["guided"] = verdict
+		}
+		if f := newWalker(systems, c.archiveOf(systems[left].Origin())).advance(t.Context(), quickEffort); f != nil {
+			if _, err := c.confirm(t.Context(), &Witness{Formula: f}); err != nil {
+				t.Fatalf("a walk gives %s: %v", f.Text(a.Readings[0]), err)
+			}
+			verdicts["walked"] = Different
 		}
 	}
 	for _, proof := range proofs(t, c, a, b) {

@@ -19,18 +19,13 @@ var errUnconfirmed = errors.New("internal error: a difference could not be confi
 const maxDepth = 1 << 17
 
 // Steps returns the budget within which a check confirms its witness.
-func Steps(b Budget) int { return 8 * (b.OrDefault().States + 1000) }
+func Steps(b Budget) int { return 8 * (min(b.OrDefault().States, 1<<20) + 1000) }
 
 // witness reads a witness off the lost set and confirms it on both systems.
-func (c *Checker) witness(ctx context.Context, grain dbm.Grain, budget Budget) (*Witness, error) {
+func (c *Checker) witness(ctx context.Context, grain dbm.Grain) (*Witness, error) {
 	g := &c.game
-	steps := Steps(budget)
+	steps := Steps(c.budget)
 	b := builder{game: g, grain: grain, memo: map[builtFor]*Formula{}}
-	if g.difference != nil && g.graph.States() > longSearch {
-		if b.trail = c.trailOf(g.systems[left]); len(b.trail) > maxTrail/2 {
-			clear(b.trail)
-		}
-	}
 	var points [2]ta.Point
 	var legal [2]bool
 	for s, system := range g.systems {
@@ -46,16 +41,16 @@ func (c *Checker) witness(ctx context.Context, grain dbm.Grain, budget Budget) (
 	if err := b.failure(); err != nil {
 		return nil, err
 	}
-	return c.confirm(ctx, w, budget)
+	return c.confirm(ctx, w)
 }
 
 // confirm evaluates a witness on both systems of the game.
-func (c *Checker) confirm(ctx context.Context, w *Witness, budget Budget) (*Witness, error) {
+func (c *Checker) confirm(ctx context.Context, w *Witness) (*Witness, error) {
 	if w.Formula.Operator == Not {
 		w.Formula, w.Holder = not(w.Formula), int(right)
 	}
 	for s, system := range c.game.systems {
-		a, err := c.evaluator.answer(ctx, Question{Witness: w, Steps: Steps(budget)}, system, nil)
+		a, err := c.evaluator.answer(ctx, Question{Witness: w, Steps: Steps(c.budget)}, system, nil)
 		if err != nil || a.Holds != (s == w.Holder) {
 			return nil, cmp.Or(err, errUnconfirmed)
 		}
@@ -69,7 +64,6 @@ type builder struct {
 	evaluators [2]evaluator
 	memo       map[builtFor]*Formula
 	branches   int
-	trail      trail // to extend, if set
 	depth      int
 	err        error
 }
@@ -93,9 +87,6 @@ func (b *builder) fail(err error) *Formula {
 func (b *builder) separate(n *node, points [2]ta.Point) *Formula {
 	if n == nil {
 		return b.observation(points, left)
-	}
-	if b.trail != nil && len(b.trail) < maxTrail && n.Data.together {
-		b.trail[points[left].State.ID] = true
 	}
 	v := make(dbm.Valuation, len(n.Bounds))
 	for s, p := range points {

@@ -29,7 +29,7 @@ type Demand struct {
 // ClockBounds returns the bounds that the guards and invariants need, raised by some
 // demands. The clocks of the given observations are live everywhere.
 func (s *Semantics) ClockBounds(observations []int, demands []Demand) *ClockBounds {
-	b := &ClockBounds{sem: s, tables: s.net.useTables(false)}
+	b := &ClockBounds{sem: s, tables: s.net.useTables(s.net.patches, false)}
 	for _, i := range observations {
 		b.observe(i, false)
 	}
@@ -49,8 +49,26 @@ func (s *Semantics) ClockBounds(observations []int, demands []Demand) *ClockBoun
 	return b
 }
 
+// BoundsBeside returns bounds under which a clock is live wherever it is in s or in
+// another edit of its origin, and which tell where the two edits differ.
+func (s *Semantics) BoundsBeside(other *Semantics) *ClockBounds {
+	b := &ClockBounds{sem: s, tables: s.net.useTables(slices.Concat(s.net.patches, other.net.patches), true)}
+	for i := range s.reading.Observations {
+		b.observe(i, false)
+	}
+	return b
+}
+
+// Live is false only if, from a state, a clock is sure to be set before it is read.
+func (b *ClockBounds) Live(cells []int32, x dbm.Clock) bool {
+	locations, reads := cells[len(b.sem.net.Variables):], func(u clockUse) bool { return u.clock == x }
+	return slices.ContainsFunc(b.everywhere, reads) || slices.ContainsFunc(b.sem.running, func(p ProcessID) bool {
+		return slices.ContainsFunc(b.tables[p].get(LocationID(locations[p])), reads)
+	})
+}
+
 func (s *Semantics) comparingBounds(observed bool) *ClockBounds {
-	b := &ClockBounds{sem: s, tables: s.net.useTables(true)}
+	b := &ClockBounds{sem: s, tables: s.net.useTables(s.net.patches, true)}
 	for i := range s.reading.Observations {
 		b.observe(i, observed)
 	}
@@ -69,21 +87,38 @@ func (b *ClockBounds) observe(observation int, withConstants bool) {
 }
 
 // Demand returns the demand that gives a live clock some bounds in a state, and in as
-// few other states as the analysis can tell from it.
-func (b *ClockBounds) Demand(cells []int32, x dbm.Clock, bounds dbm.LUBounds) Demand {
-	locations := cells[len(b.sem.net.Variables):]
-	reads := func(u clockUse) bool { return u.clock == x }
+// few other states as the analysis can tell from it. It returns false if the clock has
+// those bounds there whatever the variables.
+func (b *ClockBounds) Demand(cells []int32, x dbm.Clock, bounds dbm.LUBounds) (Demand, bool) {
+	locations, known, owner := cells[len(b.sem.net.Variables):], Dead(), AnyProcess
+	look := func(uses clockUses) bool {
+		i := slices.IndexFunc(uses, func(u clockUse) bool { return u.clock == x })
+		if i >= 0 {
+			known = known.Join(uses[i].bounds)
+		}
+		return i >= 0
+	}
+	look(b.everywhere)
 	for _, p := range b.sem.running {
-		if l := LocationID(locations[p]); slices.ContainsFunc(b.tables[p].get(l), reads) {
-			return Demand{Place{p, l}, x, bounds}
+		if look(b.tables[p].get(LocationID(locations[p]))) {
+			owner = p
 		}
 	}
-	for _, p := range b.sem.running {
-		if b.sem.graphs[p].sets(x) {
-			return Demand{Place{p, LocationID(locations[p])}, x, bounds}
+	if b.sem.prioritised {
+		known = known.Symmetric()
+	}
+	if known.Join(bounds) == known {
+		return Demand{}, false
+	}
+	for i := 0; i < len(b.sem.running) && owner == AnyProcess; i++ {
+		if p := b.sem.running[i]; b.sem.graphs[p].sets(x) {
+			owner = p
 		}
 	}
-	return Demand{Place{Process: AnyProcess}, x, bounds}
+	if owner == AnyProcess {
+		return Demand{Place{Process: AnyProcess}, x, bounds}, true
+	}
+	return Demand{Place{owner, LocationID(locations[owner])}, x, bounds}, true
 }
 
 // sets reports whether some edge of the process surely sets a clock.
@@ -111,7 +146,6 @@ func (s *Stepper) bounds(b *ClockBounds, cells []int32, bounds []dbm.LUBounds) {
 				s.target, copied = append(s.target[:0], cells...), true
 			}
 			v, fault := s.run(code, &s.target)
-			s.checkLength(fault)
 			if fault == expr.None {
 				*bound = max(*bound, v, -v)
 			}

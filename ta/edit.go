@@ -105,6 +105,14 @@ func (n *Network) original(place Place) *Location {
 	return nil
 }
 
+// locationAt returns the location at a place, nil if only another edit has one there.
+func (n *Network) locationAt(place Place) *Location {
+	if i := n.patchIndex(place); i >= 0 {
+		return n.patches[i].Location
+	}
+	return n.original(place)
+}
+
 func (n *Network) sitesOf(patches []patch) []site {
 	var sites []site
 	for _, p := range patches {

@@ -103,6 +103,11 @@ type Label struct {
 	Update *expr.Expr
 }
 
+// receivesBroadcast reports whether a move also depends on where the edge is not enabled.
+func (l *Label) receivesBroadcast() bool {
+	return l.Sync != nil && !l.Sync.Send && l.Sync.Channels[0].Broadcast
+}
+
 // A Sync is one half of a synchronisation.
 type Sync struct {
 	Send     bool

@@ -63,13 +63,6 @@ func (o *Observed) SameDiscrete(other *Observed) bool {
 	return o == other || slices.Equal(o.values, other.values)
 }
 
-// Equal reports whether o and other are plainly the same at all clock values.
-func (o *Observed) Equal(other *Observed) bool {
-	return o.SameDiscrete(other) && slices.EqualFunc(o.Timed, other.Timed, func(a, b TimedTruth) bool {
-		return slices.EqualFunc(a.Cases, b.Cases, slices.Equal)
-	})
-}
-
 // Discrete returns the value of observation i of a state; 0 for a timed one.
 func (st *State) Discrete(i int) Value {
 	if st.Aborted() {
@@ -87,9 +80,4 @@ func (o *Observed) Cases(i int) ([][]dbm.Constraint, bool) {
 		}
 	}
 	return nil, false
-}
-
-// Faults reports whether some observation faults in a state.
-func (st *State) Faults() bool {
-	return len(st.Observed().values) > len(st.owner.reading.Observations)
 }

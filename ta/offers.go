@@ -59,6 +59,7 @@ func (s *Stepper) offer(o *offer, p ProcessID, e *edgePlan) bool {
 func (s *Stepper) consider(p ProcessID, e *edgePlan) {
 	var o offer
 	switch {
+	case s.filter.Edited && !e.edited && e.channels&s.channels == 0:
 	case !s.offer(&o, p, e):
 	case o.fault != expr.None:
 		s.faults = append(s.faults, o)
@@ -67,6 +68,26 @@ func (s *Stepper) consider(p ProcessID, e *edgePlan) {
 	default:
 		s.receivers = append(s.receivers, o)
 	}
+}
+
+// findEdited finds the channels on which moves may differ, and reports whether any move may.
+func (s *Stepper) findEdited() (some bool) {
+	s.channels, s.broadcasts, s.guards = 0, 0, s.guards[:0]
+	for i := range s.sem.edited {
+		at := &s.sem.edited[i]
+		if s.at[at.Process] != at.plan {
+			continue
+		}
+		s.broadcasts |= at.editedBroadcasts
+		for _, e := range at.edited {
+			var o offer
+			if s.offer(&o, at.Process, e) && (s.filter.Admits == nil || s.filter.Admits(o.guard)) {
+				s.channels, some = s.channels|e.channels, true
+			}
+		}
+	}
+	s.channels |= s.broadcasts
+	return some || s.broadcasts != 0
 }
 
 // collectOffers evaluates all edges but the passive ones, which wait for a sender.
@@ -166,9 +187,7 @@ func (s *Stepper) urgentSync() bool {
 	}
 	var sender, receiver offer
 	enabled := func(o *offer, p int, e *edgePlan) bool {
-		ok := s.offer(o, ProcessID(p), e)
-		s.checkLength(o.fault)
-		return ok && o.fault == expr.None
+		return s.offer(o, ProcessID(p), e) && o.fault == expr.None
 	}
 	for p, at := range s.at {
 		for _, e := range at.urgent {
@@ -193,7 +212,6 @@ func (s *Stepper) urgentSync() bool {
 // committed process, an edge counts only where that process lets it be taken.
 func (s *Stepper) addFault(o *offer) {
 	add := func(guards ...[]dbm.Constraint) {
-		s.checkLength(o.fault)
 		s.guard = append(append(s.guard[:0], slices.Concat(guards...)...), o.guard...)
 		s.add(Effect{Action: Action{Kind: Error}, Fault: o.fault, Guard: s.guard, Processes: []ProcessID{o.process}}, nil, level{exempt: true})
 	}

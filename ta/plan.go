@@ -19,6 +19,10 @@ type plan struct {
 	passive []*edgePlan // receivers that cannot fault, evaluated only for a sender; sorted by channel
 	urgent  []*edgePlan // on urgent channels
 	hears   uint64      // the channels of the passive edges, folded onto 64 bits
+
+	edited []*edgePlan
+	// editedBroadcasts holds, folded onto 64 bits, those that an added or removed edge receives.
+	editedBroadcasts uint64
 }
 
 type edgePlan struct {
@@ -71,6 +75,16 @@ func keyOf(c *Channel) uint32 {
 
 func bit[T uint32 | dbm.Clock](n T) uint64 { return 1 << (n & 63) }
 
+// folded returns the channels that s, which may be nil, may use.
+func (s *Sync) folded() uint64 {
+	if s == nil {
+		return 0
+	} else if s.Index != nil {
+		return ^uint64(0)
+	}
+	return bit(keyOf(&s.Channels[0]))
+}
+
 func (n *Network) newPlan(l *Location, edited []*Label) *plan {
 	p := &plan{Location: l, invariant: newTest(l.Invariant), edges: make([]edgePlan, len(l.Edges))}
 	for _, c := range p.invariant.constraints {
@@ -81,21 +95,28 @@ func (n *Network) newPlan(l *Location, edited []*Label) *plan {
 		*e = edgePlan{Edge: &l.Edges[i], guard: newTest(l.Edges[i].Guard)}
 		e.edited = len(edited) > maxEdgeSearch || slices.Contains(edited, e.Label)
 		if sync := e.Sync; sync != nil {
-			e.channels = ^uint64(0)
+			e.channels = sync.folded()
 			if sync.Index == nil {
 				e.channel = &sync.Channels[0]
 				e.key = keyOf(e.channel)
-				e.channels = bit(e.key)
 				e.passive = !sync.Send && !n.conditionMayAbort(e.Guard)
 			}
 			if sync.Channels[0].Urgent {
 				p.urgent = append(p.urgent, e)
 			}
 		}
+		if e.edited {
+			p.edited = append(p.edited, e)
+		}
 		if e.passive {
 			p.passive, p.hears = append(p.passive, e), p.hears|e.channels
 		} else {
 			p.active = append(p.active, e)
+		}
+	}
+	for _, label := range edited {
+		if label.receivesBroadcast() {
+			p.editedBroadcasts |= label.Sync.folded()
 		}
 	}
 	slices.SortStableFunc(p.passive, func(a, b *edgePlan) int { return cmp.Compare(a.key, b.key) })

@@ -1,6 +1,7 @@
 package ta
 
 import (
+	"cmp"
 	"slices"
 
 	"muppa/ta/expr"
@@ -16,8 +17,14 @@ type Semantics struct {
 	running     []ProcessID // the processes that the reading runs
 	transient   []int32     // the cells that each action ends by resetting
 	graphs      []*graph
-	edited      []*plan // by patch
+	edited      []editedPlan // sorted by place
 	prioritised bool
+}
+
+// An editedPlan is the plan of a place at which two networks differ.
+type editedPlan struct {
+	Place
+	*plan
 }
 
 // NewSemantics returns the semantics of a network under a reading.
@@ -42,12 +49,29 @@ func (s *Semantics) Of(n *Network) *Semantics {
 	if len(s.edited) > 0 {
 		other.prioritised = !s.reading.Open && n.origin.hasPriorities()
 	}
-	other.net, other.edited = n, make([]*plan, len(n.patches))
+	other.net, other.edited = n, make([]editedPlan, len(n.patches))
 	for i, p := range n.patches {
-		other.edited[i] = n.newPlan(p.Location, p.labels)
+		other.edited[i] = editedPlan{p.Place, n.newPlan(p.Location, p.labels)}
 		other.prioritised = other.prioritised || !s.reading.Open && p.Location.hasPriorities()
 	}
 	return &other
+}
+
+// Against returns the same semantics, in which the edges that count as edited are those
+// that differ from another edit of the origin, and not from the origin itself.
+func (s *Semantics) Against(other *Semantics) *Semantics {
+	against := *s
+	against.edited = nil
+	for _, p := range slices.Concat(s.net.patches, other.net.patches) {
+		own, others := s.net.locationAt(p.Place), other.net.locationAt(p.Place)
+		if own != nil {
+			labels := changedLabels(own.Edges, cmp.Or(others, &Location{}).Edges, nil)
+			against.edited = append(against.edited, editedPlan{p.Place, s.net.newPlan(own, labels)})
+		}
+	}
+	slices.SortFunc(against.edited, func(a, b editedPlan) int { return a.compare(b.Place) })
+	against.edited = slices.CompactFunc(against.edited, func(a, b editedPlan) bool { return a.Place == b.Place })
+	return &against
 }
 
 // Network returns the network.
@@ -88,9 +112,16 @@ func (s *Semantics) Ranges() []expr.Range {
 }
 
 func (s *Semantics) plan(p ProcessID, l LocationID) *plan {
-	if len(s.edited) > 0 {
-		if i := s.net.patchIndex(Place{p, l}); i >= 0 {
-			return s.edited[i]
+	low, high := 0, len(s.edited)
+	for low < high {
+		mid := (low + high) / 2
+		switch at := &s.edited[mid]; {
+		case at.Process == p && at.Place.Location == l:
+			return at.plan
+		case at.Process < p || at.Process == p && at.Place.Location < l:
+			low = mid + 1
+		default:
+			high = mid
 		}
 	}
 	return s.graphs[p].plan(l)
@@ -108,6 +139,18 @@ func (s *Semantics) Touches(cells []int32) bool {
 	return false
 }
 
+// SameNames reports whether the locations of a state have the same names in another
+// edit of the origin, so that the state is observed alike in both.
+func (s *Semantics) SameNames(other *Semantics, cells []int32) bool {
+	locations := cells[len(s.net.Variables):]
+	renames := func(p patch) bool {
+		at := p.Place
+		return p.node && locations[at.Process] == int32(at.Location) &&
+			s.plan(at.Process, at.Location).Name != other.plan(at.Process, at.Location).Name
+	}
+	return !slices.ContainsFunc(s.net.patches, renames) && !slices.ContainsFunc(other.net.patches, renames)
+}
+
 // Sites returns the places where a process must be for [Semantics.Touches] to hold.
 func (s *Semantics) Sites() []Place {
 	places := make([]Place, len(s.net.sites))
@@ -118,13 +161,18 @@ func (s *Semantics) Sites() []Place {
 	return slices.Compact(places)
 }
 
-// OnlyEditedEdgesDiffer reports whether every move that takes no edited edge is also a
-// move of the origin. An edited invariant changes other moves too, and so does an
-// edge that can block others or that a broadcast waits for.
+// OnlyEditedEdgesDiffer reports whether the moves that [Filter.Edited] leaves out are also
+// moves of the origin. An edited invariant changes other moves too, and so does an
+// edge that can block others.
 func (s *Semantics) OnlyEditedEdgesDiffer() bool {
-	waitedFor := func(l *Label) bool { return l.Sync != nil && !l.Sync.Send && l.Sync.Channels[0].Broadcast }
-	return !s.prioritised && !slices.ContainsFunc(s.net.patches, func(p patch) bool {
-		return p.node && s.net.original(p.Place) != nil || slices.ContainsFunc(p.labels, waitedFor)
+	return !s.prioritised && !slices.ContainsFunc(s.net.patches, func(p patch) bool { return p.node && s.net.original(p.Place) != nil })
+}
+
+// OnlyEdgesDifferFrom is [Semantics.OnlyEditedEdgesDiffer] for [Semantics.Against] another edit.
+func (s *Semantics) OnlyEdgesDifferFrom(other *Semantics) bool {
+	return s.OnlyEditedEdgesDiffer() && other.OnlyEditedEdgesDiffer() && !slices.ContainsFunc(s.net.patches, func(p patch) bool {
+		counterpart := other.net.locationAt(p.Place)
+		return counterpart != nil && !counterpart.sameNode(p.Location)
 	})
 }
 
@@ -133,7 +181,7 @@ func (s *Semantics) OnlyEditedEdgesDiffer() bool {
 func (s *Semantics) OnlyAddsMoves() bool {
 	return s.OnlyEditedEdgesDiffer() && !slices.ContainsFunc(s.net.patches, func(p patch) bool {
 		old := s.net.original(p.Place)
-		return old != nil && slices.ContainsFunc(old.Edges, func(e Edge) bool {
+		return slices.ContainsFunc(p.labels, (*Label).receivesBroadcast) || old != nil && slices.ContainsFunc(old.Edges, func(e Edge) bool {
 			return slices.Contains(p.labels, e.Label) && !slices.Contains(p.Location.Edges, e)
 		})
 	})

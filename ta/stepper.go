@@ -74,7 +74,6 @@ func (s *Stepper) Load(cells []int32) {
 		} else if s.legal {
 			s.variable = true
 			s.invariant, s.legal, s.fault = s.evaluate(s.invariant, at.Invariant, &s.cells)
-			s.checkLength(s.fault)
 		}
 	}
 }
@@ -84,6 +83,9 @@ func (s *Stepper) Cells() []int32 { return s.cells }
 
 // Invariant returns the constraints of all the locations.
 func (s *Stepper) Invariant() []dbm.Constraint { return s.invariant }
+
+// Legal reports whether the invariants hold for some clock values, as far as the variables tell.
+func (s *Stepper) Legal() bool { return s.legal }
 
 // LegalAtStart reports whether the invariants hold when all clocks are 0.
 func (s *Stepper) LegalAtStart() bool {
@@ -102,7 +104,6 @@ func (s *Stepper) Observe(i int) (value Value, cases [][]dbm.Constraint, timed b
 		return Value{Number: int32(expr.Truth(s.at[e.K].Name == e.Name))}, nil, false
 	} else if e != nil {
 		v, fault := s.run(e, &s.cells)
-		s.checkLength(fault)
 		if fault != expr.None {
 			return Value{Fault: true}, nil, false
 		}
@@ -112,7 +113,6 @@ func (s *Stepper) Observe(i int) (value Value, cases [][]dbm.Constraint, timed b
 	for _, c := range o.Cases {
 		start := len(s.constraints)
 		constraints, holds, fault := s.evaluate(s.constraints, c, &s.cells)
-		s.checkLength(fault)
 		if fault != expr.None {
 			return Value{Fault: true}, nil, false
 		} else if holds {
@@ -133,18 +133,16 @@ func (s *Stepper) run(e *expr.Expr, cells *[]int32) (int64, expr.Fault) {
 	s.machine.Memory = *cells
 	v, fault := s.machine.Run(e)
 	*cells = s.machine.Memory[:len(*cells)]
+	if fault == expr.TooLong {
+		s.reach(fmt.Sprintf("a function call takes more than %d steps", expr.MaxSteps))
+	} else if fault.IsLimit() {
+		s.reach(fault.String())
+	}
 	s.Work += perRun
 	if e.Op != expr.Const {
 		s.Work += perStep * s.machine.Steps()
 	}
 	return v, fault
-}
-
-// checkLength turns code that does not end into a limit. It is no abort.
-func (s *Stepper) checkLength(fault expr.Fault) {
-	if fault == expr.TooLong {
-		s.reach(fmt.Sprintf("a function call takes more than %d steps", expr.MaxSteps))
-	}
 }
 
 // reach records the first limit that is reached.

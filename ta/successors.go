@@ -30,18 +30,20 @@ type Successor struct {
 type Filter struct {
 	// Admits, if set, returns false for a guard that is of no interest.
 	Admits func(guard []dbm.Constraint) bool
-	// Edited leaves out the moves that take no edited edge.
+	// Edited leaves out the moves that take no edited edge, but for the broadcasts that one
+	// receives or did receive.
 	Edited bool
 }
 
 // expansion holds the buffers for the successors of one state.
 type expansion struct {
-	filter      Filter
-	initiators  []offer // the internal edges and the senders
-	receivers   []offer // those that are not passive
-	faults      []offer
-	partnerList []offer
-	guards      []dbm.Constraint // of the offers
+	filter               Filter
+	channels, broadcasts uint64  // those that the filter lets through, on an edited edge and on any
+	initiators           []offer // the internal edges and the senders
+	receivers            []offer // those that are not passive
+	faults               []offer
+	partnerList          []offer
+	guards               []dbm.Constraint // of the offers
 
 	parts  []*offer // of the step that is being put together
 	steps  int      // how many have been
@@ -75,6 +77,9 @@ func (s *Stepper) Successors(filter Filter) []Successor {
 	s.filter, s.successors, s.levels, s.steps, s.work = filter, s.successors[:0], s.levels[:0], 0, 0
 	k := &s.kept
 	k.cells, k.constraints, k.resets, k.processes = k.cells[:0], k.constraints[:0], k.resets[:0], k.processes[:0]
+	if filter.Edited && !s.findEdited() {
+		return nil
+	}
 	s.collectOffers()
 	for i := range s.faults {
 		s.addFault(&s.faults[i])
@@ -156,7 +161,7 @@ func (s *Stepper) fire(absent []dbm.Constraint) {
 	} else if s.steps*len(s.cells) > maxSuccessorCells {
 		s.reach(fmt.Sprintf("the successors of one state have more than %d variables and locations in all", maxSuccessorCells))
 	}
-	committed, edited := false, false
+	committed, edited := false, s.parts[0].channel != nil && s.broadcasts&bit(s.parts[0].key) != 0
 	for _, o := range s.parts {
 		committed, edited = committed || o.committed, edited || o.edge.edited
 	}
@@ -183,7 +188,6 @@ func (s *Stepper) fire(absent []dbm.Constraint) {
 			return
 		}
 	}
-	s.checkLength(e.Fault)
 	s.add(e, nil, s.level())
 }
 

@@ -118,6 +118,12 @@ func (s *System) State(id StateID) *State {
 	return base.dense[id]
 }
 
+// StateOf returns the id of the state with some cells.
+func (s *System) StateOf(cells []int32) StateID { return s.intern(cells) }
+
+// Cells returns those of the state with an id, nil for the sink behind an error action.
+func (s *System) Cells(id StateID) []int32 { return s.vectors[id] }
+
 func (s *System) newState(id StateID) *State {
 	st := s.store.states.New(State{ID: id, Legal: true, owner: s})
 	if id == aborted {
@@ -143,6 +149,8 @@ func (s *System) expand(st *State) []Move {
 	if len(successors) == 0 {
 		return nil
 	}
+	const perMove = 200 // to look up its effect and its target
+	s.stepper.Work += len(successors) * (perMove + len(s.stepper.cells))
 	moves := s.store.moves.Raw(len(successors))
 	for i := range successors {
 		moves[i] = Move{s.effects.share(successors[i].Effect), aborted}

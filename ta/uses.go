@@ -92,7 +92,7 @@ func (uses clockUses) at(l *Location) clockUses {
 	uses = uses.reading(l.Invariant, false)
 	for _, e := range l.Edges {
 		// A broadcast goes ahead without a receiver whose guard fails.
-		uses = uses.reading(e.Guard, e.Sync != nil && !e.Sync.Send && e.Sync.Channels[0].Broadcast)
+		uses = uses.reading(e.Guard, e.receivesBroadcast())
 	}
 	return uses
 }
@@ -213,16 +213,16 @@ func (g *graph) findUses() []clockUses {
 }
 
 // useTables returns the uses of each process. Those of an edited process are
-// the origin's and what its patches add: more than it needs, but found without
+// the origin's and what the patches add: more than it needs, but found without
 // looking at the whole process again.
 // With comparing, an edited constraint counts as both a lower and an upper bound.
-func (n *Network) useTables(comparing bool) []useTable {
+func (n *Network) useTables(patches []patch, comparing bool) []useTable {
 	tables := make([]useTable, len(n.processes))
 	for p, g := range n.graphs() {
 		tables[p] = useTable{graph: g, origin: g.uses()}
 	}
 	queues := map[ProcessID][]LocationID{}
-	for _, p := range n.patches {
+	for _, p := range patches {
 		t, l := &tables[p.Place.Process], p.Place.Location
 		t.open()
 		uses := t.get(l).at(p.Location)

@@ -20,6 +20,7 @@ import (
 
 	"muppa/internal/engine/explore"
 	"muppa/internal/engine/parallel"
+	"muppa/internal/engine/schedule"
 	"muppa/internal/format/tron"
 	"muppa/stbe"
 	"muppa/ta"
@@ -40,7 +41,7 @@ type Bench struct {
 	plain    *ta.Reading // the same with no observations or events, which no trace sees
 	alphabet *alphabet
 	options  Options
-	budget   explore.Budget // of one worker
+	budget   explore.Budget
 	workers  []worker
 }
 
@@ -53,13 +54,13 @@ type worker struct {
 // NewBench puts mutants beside their base, under its first reading. The base is
 // no edit itself. It fails if two channels would have one name in a trace.
 func NewBench(base ta.Model, mutants []*ta.Network, o Options) (*Bench, error) {
-	first, workers := base.Readings[0], parallel.Workers(o.Jobs)
+	first, workers := base.Readings[0], schedule.Workers(o.Jobs)
 	if o.Progress == nil {
 		o.Progress = func(int, int) {}
 	}
 	b := &Bench{
 		base: base.Network, mutants: mutants, observed: first, plain: &ta.Reading{Open: first.Open, Process: first.Process},
-		options: o, budget: o.Budget.Share(workers), workers: make([]worker, workers),
+		options: o, budget: o.Budget.OrDefault().Shared(), workers: make([]worker, workers),
 	}
 	var err error
 	b.alphabet, err = newAlphabet(slices.Concat([]*ta.Network{b.base}, mutants), b.plain)
@@ -80,7 +81,8 @@ func (b *Bench) each(ctx context.Context, n int, do func(w *worker, i int)) erro
 			*own = &b.workers[hired.Add(1)-1]
 		}
 		w := *own
-		if w.systems.Bytes()+w.performer.zones.Bytes() > b.budget.Memory/4 {
+		if w.systems.Bytes()+w.performer.zones.Bytes() > b.budget.Memory/4/len(b.workers) {
+			w.performer.zones.Release()
 			w.systems, w.performer = ta.Cache{}, performer{}
 		}
 		do(w, i)

@@ -7,6 +7,7 @@ import (
 
 	"muppa/internal/engine/explore"
 	"muppa/internal/format/tron"
+	"muppa/stbe"
 )
 
 // A Test is a trace that kills some mutants, as running it on them has confirmed.
@@ -61,6 +62,11 @@ func (b *Bench) Generate(ctx context.Context) ([]Test, []Miss) {
 	}
 	if b.options.Budget.States <= 0 {
 		g.searchBudget.States = searchStates
+	}
+	origins := stbe.NewOrigins(b.budget, len(b.workers))
+	defer origins.Release()
+	for i := range b.workers {
+		b.workers[i].checker.Origins = origins
 	}
 	// Walks cost far more than witnesses, whose traces often make them needless.
 	g.pass(ctx, (*searcher).fromWitness)

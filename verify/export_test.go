@@ -2,14 +2,44 @@ package verify
 
 import (
 	"context"
+	"slices"
 
 	"muppa/internal/engine/explore"
+	"muppa/internal/engine/schedule"
 	"muppa/ta"
 )
 
-// CheckOn answers on one kind of graph alone. Small models never get past the first.
-func CheckOn(ctx context.Context, system *ta.System, requirements []Requirement, w explore.Extrapolation) Outcome {
-	j := job{ctx, system, requirements, explore.Budget{}, Outcome{Results: make([]Result, len(requirements))}}
-	j.try(w, true)
-	return j.Outcome
+// CheckEachWay returns the results of each means alone, in turns that are as short as can
+// be. In [Check], a small model never gets past the first turn of the first means.
+func CheckEachWay(ctx context.Context, sem *ta.Semantics, requirements []Requirement) map[string][]Result {
+	exactly := func(e explore.Extrapolation) func(*inquiry, *group, []*goal) {
+		return func(q *inquiry, _ *group, goals []*goal) {
+			for _, g := range goals {
+				g.group = nil
+				q.exactWith(g, e)
+			}
+		}
+	}
+	results := map[string][]Result{}
+	for name, begin := range map[string]func(*inquiry, *group, []*goal){
+		"sweeps and hunts": func(q *inquiry, g *group, goals []*goal) { q.explore(g, goals, 1) },
+		"hunts": func(q *inquiry, g *group, goals []*goal) {
+			q.means = append(q.means, share{&hunt{inquiry: q, group: g, goals: slices.Clone(goals)}, 1})
+		},
+		"the exact graph":     exactly(explore.Unobserved),
+		"the symmetric graph": exactly(explore.Symmetric),
+	} {
+		goals, questions := pose(sem, requirements)
+		assignGroups(sem, goals)
+		goals[lockGoal].group = nil
+		q := newInquiry(sem, goals, questions, explore.Budget{}.OrDefault().Shared())
+		q.systems = new(ta.Cache)
+		q.byGroup(func(g *group, goals []*goal) { begin(q, g, goals) })
+		for effort := 1 << 8; q.advance(ctx, schedule.Alone(effort, 1), func() bool { return false }); {
+			effort = schedule.Next(effort)
+		}
+		results[name] = q.results(ctx)
+		q.release()
+	}
+	return results
 }

@@ -4,23 +4,72 @@ import (
 	"slices"
 
 	"muppa/dbm"
+	"muppa/internal/engine/explore"
 	"muppa/ta"
 )
 
-// A splitter finds where in a zone a formula holds, fails or faults.
+// A discrete state is what a formula needs of one, whichever search has found it.
+type discrete interface {
+	// Observe is as [ta.Stepper.Observe].
+	Observe(i int) (value ta.Value, cases [][]dbm.Constraint, timed bool)
+	// deadlocked returns the part of the state's zone with no move, now or after a delay.
+	deadlocked() dbm.Union
+}
+
+// A splitter finds where in a symbolic state a formula holds, fails or faults. If its
+// arena runs out of work, the results mean nothing.
 type splitter struct {
-	*checker
-	zone   *zone
+	*explore.Symbolic
+	state  discrete
+	arena  *dbm.Arena
+	whole  [1]dbm.Zone
 	faults dbm.Union
 }
 
-func (c *checker) split(z *zone, f *ta.Formula) (yes, no, faults dbm.Union) {
-	if z.Node.Data.State.Aborted() {
-		return nil, nil, nil
+// split's results may share memory with the splitter.
+func (s *splitter) split(f *ta.Formula) (yes, no, faults dbm.Union) {
+	s.whole[0], s.faults = s.Zone, nil
+	switch s.plain(f) {
+	case isTrue:
+		return s.whole[:], nil, nil
+	case isFalse:
+		return nil, s.whole[:], nil
+	case isFault:
+		return nil, nil, s.whole[:]
+	default:
+		yes, no = s.within(f, dbm.Union{s.Zone})
+		return yes, no, s.faults
 	}
-	s := splitter{checker: c, zone: z}
-	yes, no = s.split(f, dbm.Union{z.Zone})
-	return yes, no, s.faults
+}
+
+// plain evaluates a formula until it needs the clocks, which it mostly does not.
+func (s *splitter) plain(f *ta.Formula) truth {
+	switch f.Connective {
+	case ta.Atom:
+		switch value, _, timed := s.state.Observe(f.Observation); {
+		case value.Fault:
+			return isFault
+		case timed:
+			return dependsOnClocks
+		default:
+			return truthOf(value.Number != 0)
+		}
+	case ta.Deadlock:
+		if len(s.state.deadlocked()) == 0 {
+			return isFalse
+		}
+		return dependsOnClocks
+	case ta.Not:
+		return s.plain(f.Operands[0]).negated()
+	default:
+		neutral := truthOf(f.Connective == ta.All)
+		for _, operand := range f.Operands {
+			if t := s.plain(operand); t != neutral {
+				return t
+			}
+		}
+		return neutral
+	}
 }
 
 func unite(a, b dbm.Union) dbm.Union {
@@ -30,24 +79,22 @@ func unite(a, b dbm.Union) dbm.Union {
 	return append(slices.Clip(a), b...)
 }
 
-func (s *splitter) split(f *ta.Formula, part dbm.Union) (yes, no dbm.Union) {
+func (s *splitter) within(f *ta.Formula, part dbm.Union) (yes, no dbm.Union) {
 	switch f.Connective {
 	case ta.Not:
-		no, yes = s.split(f.Operands[0], part)
+		no, yes = s.within(f.Operands[0], part)
 	case ta.All:
 		yes, no = s.every(f.Operands, part, true)
 	case ta.Some:
 		no, yes = s.every(f.Operands, part, false)
 	case ta.Deadlock:
-		yes, no = s.by(part, s.deadlocked(s.zone))
+		yes, no = s.by(part, s.state.deadlocked())
 	case ta.Atom:
-		situation := &s.zone.Node.Data
-		if cases, timed := situation.State.Observed().Cases(f.Observation); timed {
-			return s.by(part, situation.Dims.Where(&s.Scratch, s.zone.Zone, cases))
-		}
-		switch value := situation.State.Discrete(f.Observation); {
+		switch value, cases, timed := s.state.Observe(f.Observation); {
 		case value.Fault:
 			s.faults = unite(s.faults, part)
+		case timed:
+			yes, no = s.by(part, s.Dims.Where(s.arena, s.Zone, cases))
 		case value.Number != 0:
 			yes = part
 		default:
@@ -59,15 +106,12 @@ func (s *splitter) split(f *ta.Formula, part dbm.Union) (yes, no dbm.Union) {
 
 // every returns where all operands have a value, and where one has the other.
 func (s *splitter) every(operands []*ta.Formula, part dbm.Union, value bool) (all, some dbm.Union) {
-	for i := 0; i < len(operands) && len(part) > 0 && !s.Broken(); i++ {
-		same, other := s.split(operands[i], part)
+	for i := 0; i < len(operands) && len(part) > 0; i++ {
+		same, other := s.within(operands[i], part)
 		if !value {
 			same, other = other, same
 		}
 		part, some = same, unite(some, other)
-	}
-	if s.Broken() {
-		return nil, nil
 	}
 	return part, some
 }
@@ -76,53 +120,46 @@ func (s *splitter) by(part, set dbm.Union) (inside, outside dbm.Union) {
 	if len(set) == 0 {
 		return nil, part
 	}
-	return s.Scratch.Intersect(part, set), s.Scratch.Subtract(part, set)
+	return s.arena.Intersect(part, set), s.arena.Subtract(part, set)
 }
 
-// deadlocked returns the states of z with no move, now or after a delay.
-func (c *checker) deadlocked(z *zone) dbm.Union {
-	situation, stuck := &z.Node.Data, dbm.Union{z.Zone}
-	moves := situation.State.Moves()
-	if slices.ContainsFunc(moves, func(m ta.Move) bool { return len(m.Guard) == 0 }) {
+// faultsOf returns where a formula of a requirement faults.
+func (s *splitter) faultsOf(r *Requirement) (faults dbm.Union) {
+	for _, f := range r.formulas() {
+		_, _, more := s.split(f)
+		faults = append(faults, more...)
+	}
+	return faults
+}
+
+// locked returns the deadlocks that cannot wait one time unit.
+func (s *splitter) locked() (locked dbm.Union) {
+	if s.WaitsForEver() {
 		return nil
+	} else if !s.Delays {
+		return s.state.deadlocked()
 	}
-	for i := 0; i < len(moves) && len(stuck) > 0; i++ {
-		c.guard = situation.Dims.Map(c.guard[:0], moves[i].Guard)
-		if enabled, ok := c.Scratch.Inside(z.Zone, c.guard); ok {
-			stuck = c.Scratch.Subtract(stuck, dbm.Union{c.Past(z, enabled)})
+	for _, part := range s.state.deadlocked() {
+		locked = s.arena.Outside(locked, part, roomToWait(nil, s.Invariant))
+	}
+	return locked
+}
+
+func (r *Requirement) formulas() []*ta.Formula {
+	return slices.DeleteFunc([]*ta.Formula{r.P, r.Q}, func(f *ta.Formula) bool { return f == nil })
+}
+
+// eachLeaf calls visit for the atoms and deadlock tests of f, and says whether each
+// stands under an even number of negations.
+func eachLeaf(f *ta.Formula, positive bool, visit func(leaf *ta.Formula, positive bool)) {
+	switch {
+	case f == nil:
+	case f.Connective == ta.Atom || f.Connective == ta.Deadlock:
+		visit(f, positive)
+	default:
+		for _, operand := range f.Operands {
+			eachLeaf(operand, positive != (f.Connective == ta.Not), visit)
 		}
-	}
-	return stuck
-}
-
-// mayFault reports whether an observation faults in some state of the graph.
-func (c *checker) mayFault() bool {
-	return slices.ContainsFunc(c.Nodes, func(n *node) bool { return n.Data.State.Faults() })
-}
-
-func (c *checker) formulaGoal(f *ta.Formula, end string) goal {
-	return goal{
-		within: func(z *zone) dbm.Union {
-			yes, _, _ := c.split(z, f)
-			return yes
-		},
-		confirm: func(r *runner) bool {
-			r.End = end
-			return evaluate(f, r.point) == isTrue
-		},
-	}
-}
-
-func (c *checker) faultGoal(f *ta.Formula) goal {
-	return goal{
-		within: func(z *zone) dbm.Union {
-			_, _, faults := c.split(z, f)
-			return faults
-		},
-		confirm: func(r *runner) bool {
-			r.End = "the requirement itself faults here"
-			return evaluate(f, r.point) == isFault
-		},
 	}
 }
 
@@ -132,7 +169,12 @@ const (
 	isFalse truth = iota
 	isTrue
 	isFault
+	dependsOnClocks
 )
+
+func (t truth) negated() truth {
+	return [...]truth{isFalse: isTrue, isTrue: isFalse, isFault: isFault, dependsOnClocks: dependsOnClocks}[t]
+}
 
 func truthOf(b bool) truth {
 	if b {
@@ -141,8 +183,7 @@ func truthOf(b bool) truth {
 	return isFalse
 }
 
-// evaluate evaluates a formula in a concrete state. One without clocks and
-// deadlock needs only the point's discrete state.
+// evaluate evaluates a formula in a concrete state.
 func evaluate(f *ta.Formula, p ta.Point) truth {
 	switch f.Connective {
 	case ta.Atom:
@@ -153,7 +194,7 @@ func evaluate(f *ta.Formula, p ta.Point) truth {
 	case ta.Deadlock:
 		return truthOf(isDeadlock(p))
 	case ta.Not:
-		return [...]truth{isFalse: isTrue, isTrue: isFalse, isFault: isFault}[evaluate(f.Operands[0], p)]
+		return evaluate(f.Operands[0], p).negated()
 	default:
 		neutral := truthOf(f.Connective == ta.All)
 		for _, operand := range f.Operands {

@@ -17,8 +17,8 @@ func requireVerdicts(t *testing.T, xml string, want map[string]verify.Verdict) {
 	t.Helper()
 	s := rig.Load(t, xml, ta.Reading{})
 	for query, verdict := range want {
-		system, requirements := prepare(t, s, query)
-		if r := verify.Check(t.Context(), system, requirements, verify.Options{}).Results[0]; r.Verdict != verdict {
+		sem, requirements := prepare(t, s, query)
+		if r := verify.Check(t.Context(), sem, requirements, verify.Options{}).Results[0]; r.Verdict != verdict {
 			t.Errorf("%s: %s (%v), want %s", query, r.Verdict, r.Reason, verdict)
 		}
 	}
@@ -42,7 +42,11 @@ func TestKnownAnswers(t *testing.T) {
 			"A -> B; ; x <= 9; ; y = 0\nB -> C; ; x == 10; ; x = 0, z = 0\nC -> D; ; y - x < 2 && y - z > 2",
 			answers{"E<> P.D": violated, "E<> P.C && y - x > 2": holds},
 		},
-		{"an abort anywhere", "A -> A; ; x > 5; ; n = n + 999", answers{"E<> P.A": aborts, "A[] true": aborts}},
+		{
+			"a run that does not abort decides", "A -> A; ; x > 5; ; n = n + 999",
+			answers{"E<> P.A": holds, "A[] n == 0": violated, "A[] true": aborts, "E<> n == 1": aborts, "A[] not deadlock": aborts},
+		},
+		{"an abort outside the range", "A: x <= 1\nA -> B\nB -> B; ; ; ; n = 1000", answers{"A<> P.B": holds, "E[] P.A": violated, "P.A --> P.B": aborts}},
 		{"a requirement that faults", "A -> B; ; ; ; n = 1", answers{"E<> 1 / n == 1": aborts, "E<> P.B && 1 / n == 1": holds}},
 		{"no initial state", "A: x < 0", answers{"A[] true": aborts}},
 		{"hundreds of steps in one time unit", "A -> A; ; y > 0 && x < 1 && n < 400; ; y = 0, n++", answers{"E<> n == 400": holds, "A<> x >= 1": holds}},
@@ -77,8 +81,8 @@ func TestFischer(t *testing.T) {
 func TestCancellingLeavesAllUndecided(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	system, requirements := prepare(t, rig.Load(t, fischer(t), ta.Reading{}), exclusion, "E<> P(1).Critical", "A<> P(1).Critical")
-	out := verify.Check(ctx, system, requirements, verify.Options{TimeLock: true})
+	sem, requirements := prepare(t, rig.Load(t, fischer(t), ta.Reading{}), exclusion, "E<> P(1).Critical", "A<> P(1).Critical")
+	out := verify.Check(ctx, sem, requirements, verify.Options{TimeLock: true})
 	for i, r := range append(out.Results, out.TimeLock) {
 		if r.Verdict != verify.Undecided || !errors.Is(r.Reason, context.Canceled) {
 			t.Errorf("result %d: %s (%v)", i, r.Verdict, r.Reason)
@@ -96,11 +100,11 @@ func TestLargeGraphsStillGiveAnswers(t *testing.T) {
 		want                 verify.Verdict
 	}{
 		{"a value that lies deep", counters, "E<> a == 1500", verify.Holds},
-		{"an abort", counters + "A -> A; ; a == 9; ; b = 1 / (a - 9)", "A[] a >= 0", verify.Error},
+		{"an abort", counters + "A -> A; ; a == 9; ; b = 1 / (a - 9)", "A[] true", verify.Error},
 		{"one state with many zones", tickers, "A[] not P.B", verify.Holds},
 	} {
-		system, requirements := prepare(t, rig.Load(t, rig.Sketch("int a, b; clock x, y, z;", "P", c.process), ta.Reading{}), c.query)
-		out := verify.Check(t.Context(), system, requirements, verify.Options{Budget: explore.Budget{States: 110_000}})
+		sem, requirements := prepare(t, rig.Load(t, rig.Sketch("int a, b; clock x, y, z;", "P", c.process), ta.Reading{}), c.query)
+		out := verify.Check(t.Context(), sem, requirements, verify.Options{Budget: explore.Budget{States: 110_000}})
 		if r := out.Results[0]; r.Verdict != c.want {
 			t.Errorf("%s: %s (%v) after %d states", c.name, r.Verdict, r.Reason, out.States)
 		}

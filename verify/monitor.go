@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"muppa/dbm"
@@ -10,108 +9,84 @@ import (
 	"muppa/ta"
 )
 
-// A monitor runs the observers of some requirements side by side, each on a clock
-// of its own. It may have one more clock, for finding time-locks.
+// newMonitor returns the monitor for the observer of a requirement, which may be nil.
+// Each observer has a search of its own, so that their costs add up and do not multiply.
+func newMonitor(sem *ta.Semantics, watched *Requirement) explore.Monitor {
+	if watched == nil {
+		return new(explore.Idle)
+	}
+	return &monitor{Observer: watched.Observer, triggers: watched.Triggers, sem: sem, clock: dbm.Clock(sem.Clocks())}
+}
+
+// A monitor runs an observer beside a system.
 type monitor struct {
-	system    *ta.System
-	watched   []*Requirement
-	stopwatch bool
-	vectors   [][]int // by state of the monitor, that of each observer
-	numbers   map[string]int
-	idle      [1]explore.Reaction
+	Observer *cdl.Observer
+	triggers []Trigger
+	sem      *ta.Semantics
+	clock    dbm.Clock
+	idle     [1]explore.Reaction
+	stepper  *ta.Stepper // for predicates
 }
 
-func newMonitor(system *ta.System, requirements []Requirement, stopwatch bool) *monitor {
-	m := &monitor{system: system, stopwatch: stopwatch, numbers: map[string]int{}}
-	var initial []int
-	for i := range requirements {
-		if r := &requirements[i]; r.Kind == Observed {
-			m.watched, initial = append(m.watched, r), append(initial, r.Observer.Initial)
-		}
-	}
-	m.number(initial)
-	return m
-}
+func (m *monitor) Clocks() int  { return 1 }
+func (m *monitor) States() int  { return len(m.Observer.States) }
+func (m *monitor) Initial() int { return m.Observer.Initial }
 
-func (m *monitor) number(vector []int) int {
-	var key []byte
-	for _, state := range vector {
-		key = binary.AppendUvarint(key, uint64(state))
-	}
-	n, known := m.numbers[string(key)]
-	if !known {
-		n, m.vectors = len(m.vectors), append(m.vectors, vector)
-		m.numbers[string(key)] = n
-	}
-	return n
-}
-
-func (m *monitor) clock(observer int) dbm.Clock { return dbm.Clock(m.system.Clocks() + observer) }
-
-func (m *monitor) Clocks() int {
-	if m.stopwatch {
-		return len(m.watched) + 1
-	}
-	return len(m.watched)
-}
-
-func (m *monitor) Bounds(state int, limits []dbm.LUBounds) {
-	for i, r := range m.watched {
-		if limits[i] = ta.Dead(); r.Observer.UsesClock(m.vectors[state][i]) {
-			limits[i] = observerLimits(r.Observer)
-		}
-	}
-	if m.stopwatch {
-		// Live, but with every value in every zone: only the backward pass reads it.
-		limits[len(m.watched)] = ta.Free()
+func (m *monitor) Bounds(state int, bounds []dbm.LUBounds) {
+	bounds[0] = ta.Dead()
+	if c := int64(m.Observer.MaxConstant()); m.Observer.UsesClock(state) {
+		bounds[0] = dbm.LUBounds{Lower: c, Upper: c}
 	}
 }
 
-// observerLimits returns limits that keep what leads to reject.
-func observerLimits(o *cdl.Observer) dbm.LUBounds {
-	return dbm.LUBounds{Lower: int64(o.MaxConstant()), Upper: int64(o.MaxConstant())}
-}
-
-// Step's result lasts until the next call.
-func (m *monitor) Step(state int, from *ta.State, move *ta.Move) []explore.Reaction {
+func (m *monitor) Step(state int, from []int32, move *ta.Effect, to []int32) []explore.Reaction {
 	m.idle[0].State = state
-	reactions, to := m.idle[:], m.system.State(move.Target)
-	for i, r := range m.watched {
-		for _, t := range r.Triggers {
-			if !to.Aborted() && t.raisedBy(move, from, to) {
-				reactions = m.read(reactions, i, t.Event)
-			}
+	reactions := m.idle[:]
+	for _, t := range m.triggers {
+		if to != nil && m.raises(t, from, move, to) {
+			reactions = m.read(reactions, t.Event)
 		}
 	}
 	return reactions
 }
 
-func (t Trigger) raisedBy(m *ta.Move, from, to *ta.State) bool {
+func (m *monitor) raises(t Trigger, from []int32, move *ta.Effect, to []int32) bool {
 	if t.Predicate == nil {
-		return m.Action.Events&(1<<t.Bit) != 0
+		return move.Action.Events&(1<<t.Bit) != 0
 	}
-	holds := func(st *ta.State) bool { return evaluate(t.Predicate, ta.Point{State: st}) == isTrue }
-	return holds(from) != t.Value && holds(to) == t.Value
+	return m.holds(t.Predicate, from) != t.Value && m.holds(t.Predicate, to) == t.Value
 }
 
-// read lets one observer read an event after each of the reactions.
-func (m *monitor) read(reactions []explore.Reaction, observer, event int) (out []explore.Reaction) {
-	x := m.clock(observer)
+// holds evaluates a predicate, which reads no clock.
+func (m *monitor) holds(predicate *ta.Formula, cells []int32) bool {
+	if m.stepper == nil {
+		m.stepper = ta.NewStepper(m.sem)
+	}
+	m.stepper.Load(cells)
+	s := splitter{state: untimed{m.stepper}}
+	return s.plain(predicate) == isTrue
+}
+
+// untimed is a discrete state for the formulas that say nothing of deadlock.
+type untimed struct{ *ta.Stepper }
+
+func (untimed) deadlocked() dbm.Union { return nil }
+
+// read lets the observer read an event after each of the reactions.
+func (m *monitor) read(reactions []explore.Reaction, event int) (out []explore.Reaction) {
 	for _, before := range reactions {
-		wasReset := slices.Contains(before.Resets, ta.Reset{Clock: x})
-		for _, branch := range m.watched[observer].Observer.Step(m.vectors[before.State][observer], event) {
-			r, guard := before, within(x, branch.Guard)
+		wasReset := len(before.Resets) > 0
+		for _, branch := range m.Observer.Step(before.State, event) {
+			r, guard := before, within(m.clock, branch.Guard)
 			if !wasReset {
 				r.Guard = slices.Concat(r.Guard, guard)
-			} else if !make(dbm.Valuation, x+1).Satisfies(guard...) {
+			} else if !make(dbm.Valuation, m.clock+1).Satisfies(guard...) {
 				continue
 			}
-			if branch.Reset && !wasReset {
-				r.Resets = append(slices.Clip(r.Resets), ta.Reset{Clock: x})
+			if branch.Reset {
+				r.Resets = []ta.Reset{{Clock: m.clock}}
 			}
-			vector := slices.Clone(m.vectors[r.State])
-			vector[observer] = branch.To
-			r.State = m.number(vector)
+			r.State = branch.To
 			out = append(out, r)
 		}
 	}
@@ -129,31 +104,21 @@ func within(x dbm.Clock, i cdl.Interval) (constraints []dbm.Constraint) {
 	return constraints
 }
 
-// rejecting returns where an observer rejects in a node, if anywhere.
-func (m *monitor) rejecting(o *cdl.Observer, n *node) ([]dbm.Constraint, bool) {
-	i := slices.IndexFunc(m.watched, func(r *Requirement) bool { return r.Observer == o })
-	state := m.vectors[n.Data.Monitor][i]
+// rejecting returns where an observer with a clock rejects in one of its states, if anywhere.
+func rejecting(o *cdl.Observer, clock dbm.Clock, state int) ([]dbm.Constraint, bool) {
 	if state == o.Reject {
 		return nil, true
 	}
 	deadline, ok := o.Deadline(state)
-	return within(m.clock(i), deadline), ok && !n.Data.State.Aborted()
+	if !ok {
+		return nil, false
+	}
+	return within(clock, deadline), true
 }
 
-func (c *checker) rejectGoal(o *cdl.Observer) goal {
-	return goal{
-		within: func(z *zone) dbm.Union {
-			if where, ok := c.monitor.rejecting(o, z.Node); ok {
-				return z.Node.Data.Dims.Where(&c.Scratch, z.Zone, [][]dbm.Constraint{where})
-			}
-			return nil
-		},
-		confirm: func(r *runner) bool {
-			where, ok := c.monitor.rejecting(o, r.node)
-			if r.End = "the property is broken by the last action"; len(where) > 0 {
-				r.End = "the deadline has passed"
-			}
-			return ok && r.point.Clocks.Satisfies(where...)
-		},
-	}
-}
+// A stopwatch is a monitor with a clock that has every value in every zone, since only
+// the backward pass reads it.
+type stopwatch struct{ explore.Idle }
+
+func (*stopwatch) Clocks() int                         { return 1 }
+func (*stopwatch) Bounds(_ int, bounds []dbm.LUBounds) { bounds[0] = ta.Free() }

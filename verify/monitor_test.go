@@ -44,7 +44,7 @@ func observe(t *testing.T, xml string, events []string, o verify.Options, patter
 		}
 		requirements = append(requirements, r)
 	}
-	return verify.Check(t.Context(), rig.Load(t, xml, reading).System(), requirements, o)
+	return verify.Check(t.Context(), rig.Load(t, xml, reading).System().Semantics(), requirements, o)
 }
 
 // replaying returns a model whose only trace is a given one, such as "a@1 b@2.5 @9",
@@ -135,16 +135,15 @@ func TestObserversSideBySide(t *testing.T) {
 		"absence [0..4] all [reply,ask]": verify.Holds,
 	}
 	patterns := slices.Sorted(maps.Keys(want))
-	// With one state fewer than all need together, each observer gets a graph of its own.
-	var o verify.Options
-	for range 2 {
-		out := observe(t, server, events, o, patterns...)
-		for i, r := range out.Results {
-			if r.Verdict != want[patterns[i]] {
-				t.Errorf("%s with %+v: %s (%v), want %s", patterns[i], o.Budget, r.Verdict, r.Reason, want[patterns[i]])
-			}
+	together, apart := observe(t, server, events, verify.Options{}, patterns...), 0
+	for i, r := range together.Results {
+		if r.Verdict != want[patterns[i]] {
+			t.Errorf("%s: %s (%v), want %s", patterns[i], r.Verdict, r.Reason, want[patterns[i]])
 		}
-		o.Budget.States = out.States - 1
+		apart += observe(t, server, events, verify.Options{}, patterns[i]).States
+	}
+	if together.States > apart {
+		t.Errorf("the observers take %d states together, and %d one by one", together.States, apart)
 	}
 }
 
@@ -152,7 +151,7 @@ func TestPredicatesRaiseEventsWhenTheyChange(t *testing.T) {
 	// The lamp is on for 2, though a step in between sets the variable again.
 	lamp := rig.Load(t, rig.Sketch("clock x; bool lit;", "P",
 		"P\nOff -> On; ; ; ; lit = true, x = 0\nOn -> Dim; ; x == 1; ; lit = true\nDim -> Off; ; x == 2; ; lit = false\nOn: x <= 1\nDim: x <= 2"), ta.Reading{})
-	system, queries := prepare(t, lamp, "E<> lit")
+	sem, queries := prepare(t, lamp, "E<> lit")
 	for interval, want := range map[string]verify.Verdict{"[2..2]": verify.Holds, "[0..2[": verify.Violated} {
 		file, err := cdl.Parse("test.cdl", "predicate p is { lit } event on is { p becomes true } event off is { p becomes false }"+
 			"property P is { exactly one occ on leads-to "+interval+" off }")
@@ -161,7 +160,7 @@ func TestPredicatesRaiseEventsWhenTheyChange(t *testing.T) {
 		}
 		triggers := []verify.Trigger{{Event: 0, Predicate: queries[0].P, Value: true}, {Event: 1, Predicate: queries[0].P}}
 		requirement := verify.Requirement{Kind: verify.Observed, Observer: file.Properties[0].Observer(), Triggers: triggers}
-		if r := verify.Check(t.Context(), system, []verify.Requirement{requirement}, verify.Options{}).Results[0]; r.Verdict != want {
+		if r := verify.Check(t.Context(), sem, []verify.Requirement{requirement}, verify.Options{}).Results[0]; r.Verdict != want {
 			t.Errorf("%s: %s (%v), want %s", interval, r.Verdict, r.Reason, want)
 		}
 	}

@@ -2,40 +2,20 @@ package verify
 
 import (
 	"context"
+	"slices"
+	"sync"
 
-	"muppa/internal/engine/parallel"
+	"muppa/internal/engine/schedule"
 	"muppa/ta"
 )
-
-// A Pass is the requirements that are checked under one reading.
-type Pass struct {
-	Reading      *ta.Reading
-	Requirements []Requirement
-}
-
-// A Baseline is the verdicts on a base, with what their proofs can lend to those
-// on its mutants.
-type Baseline struct {
-	Outcomes []Outcome // by pass
-
-	passes []Pass
-}
-
-// CheckBase checks the requirements on a base, and looks for aborts and time-locks.
-func CheckBase(ctx context.Context, base *ta.Network, passes []Pass, o Options) *Baseline {
-	b := &Baseline{passes: passes}
-	for _, pass := range passes {
-		b.Outcomes = append(b.Outcomes, Check(ctx, ta.NewSystem(base, pass.Reading), pass.Requirements, o))
-	}
-	return b
-}
 
 // A Judgement is the verdicts on one mutant.
 type Judgement struct {
 	// Results has a list for each pass. One is Undecided if a budget ran out, if it is
 	// undecided on the base, or if it was given up once the mutant was killed.
 	Results [][]Result
-	// Killed says that some verdict is decided on both mutant and base, and differs.
+	// Killed says that some verdict is decided on the base and proved to be another on
+	// the mutant. Which of the other two may still be open.
 	Killed bool
 	// Aborts says that a run was found on which the mutant, or a requirement, aborts.
 	Aborts bool
@@ -52,34 +32,191 @@ type JudgeOptions struct {
 	Judged func(mutant int, j Judgement)
 }
 
-// Judge checks the requirements on mutants of the base. If the context ends first,
-// what is left is undecided.
+// assuredUnits is how many checks of the base's cost each mutant may take, at the least.
+const assuredUnits = 16
+
+// Judge checks the requirements on mutants of the base, the cheap ones first. If the
+// context ends first, what is left is undecided. Unless it has a deadline or the budget
+// names a number of states, the hard mutants share a fixed effort, so that a hopeless run ends.
 func (b *Baseline) Judge(ctx context.Context, mutants []*ta.Network, o JudgeOptions) []Judgement {
-	judgements := make([]Judgement, len(mutants))
-	o.Budget = o.Budget.Share(parallel.Workers(o.Jobs))
-	finished := make(chan int, len(mutants))
-	report := func(int, int) {
-		if i := <-finished; o.Judged != nil {
+	assured := schedule.First
+	for _, q := range b.inquiries {
+		assured += assuredUnits * q.work
+	}
+	plan := schedule.NewPlan(ctx, o.Jobs, o.Budget.States > 0, assured)
+	var mu sync.Mutex
+	trials, judgements := make([]*trial, len(mutants)), make([]Judgement, len(mutants))
+	schedule.Run(ctx, plan, len(mutants), func(systems *ta.Cache, i int, t schedule.Turn) bool {
+		const mostCached = 16 << 20
+		if systems.Bytes() > mostCached {
+			*systems = ta.Cache{}
+		}
+		if trials[i] == nil {
+			trials[i] = b.newTrial(mutants[i], o)
+		}
+		if trials[i].advance(ctx, systems, t) {
+			return false
+		}
+		judgements[i], trials[i] = trials[i].judgement(ctx), nil
+		mu.Lock()
+		defer mu.Unlock()
+		if o.Judged != nil {
 			o.Judged(i, judgements[i])
 		}
-	}
-	_ = parallel.Each(context.WithoutCancel(ctx), o.Jobs, len(mutants), report, func(_ *struct{}, i int) error {
-		j := &judgements[i]
-		locks := false
-		for p, pass := range b.passes {
-			out := Check(ctx, ta.NewSystem(mutants[i], pass.Reading), pass.Requirements, Options{Budget: o.Budget, TimeLock: true})
-			locks = locks || out.TimeLock.Verdict == Violated && b.Outcomes[p].TimeLock.Verdict != Violated
-			for k, base := range b.Outcomes[p].Results {
-				if base.open() {
-					out.Results[k] = base
-				}
-				j.Killed = j.Killed || !out.Results[k].open() && out.Results[k].Verdict != base.Verdict
-			}
-			j.Results, j.Aborts = append(j.Results, out.Results), j.Aborts || out.Abort.Verdict == Violated
-		}
-		j.TimeLock = locks && !j.Killed
-		finished <- i
-		return nil
+		return true
 	})
+	for i := range judgements {
+		if trials[i] != nil {
+			judgements[i] = trials[i].judgement(ctx)
+		} else if judgements[i].Results == nil {
+			judgements[i] = b.unheard(ctx)
+		}
+	}
 	return judgements
+}
+
+// unheard is the judgement of a mutant that has had no turn.
+func (b *Baseline) unheard(ctx context.Context) (j Judgement) {
+	for _, out := range b.Outcomes {
+		j.Results = append(j.Results, slices.Repeat([]Result{{Reason: context.Cause(ctx)}}, len(out.Results)))
+	}
+	return j
+}
+
+// A trial is the inquiries into one mutant, one for each pass.
+type trial struct {
+	base      *Baseline
+	options   JudgeOptions
+	inquiries []*inquiry
+	begun     bool
+}
+
+func (b *Baseline) newTrial(mutant *ta.Network, o JudgeOptions) *trial {
+	t := &trial{base: b, options: o}
+	for pass, base := range b.inquiries {
+		goals := make([]*goal, len(base.goals))
+		for i, g := range base.goals {
+			own := *g
+			own.evidence, goals[i] = evidence{}, &own
+		}
+		if !o.TimeLock || base.goals[lockGoal].status == reached {
+			goals[lockGoal].group = nil
+		}
+		q := newInquiry(base.sem.Of(mutant), goals, base.questions, base.budget)
+		for i, r := range b.Outcomes[pass].Results {
+			q.asked[i] = r.Verdict != Undecided
+		}
+		t.inquiries = append(t.inquiries, q)
+	}
+	return t
+}
+
+// begin tries the runs that reached the base's goals, and chooses the means for the rest.
+func (q *inquiry) begin(ctx context.Context, base *inquiry) {
+	q.findNeeds()
+	related := q.sem.Network().Origin() == base.sem.Network()
+	for i, g := range q.goals {
+		switch known := base.goals[i]; {
+		case !q.needed[g] || known.path == nil:
+		case related && known.sufficient && !slices.ContainsFunc(known.path.States, q.sem.Touches):
+			q.settle(g, known.evidence)
+		default:
+			q.confirm(ctx, g, known.path)
+		}
+	}
+	for _, g := range q.goals {
+		if g.group == nil && g.kind != locking && g.status == open {
+			q.decideExactly(g)
+		}
+	}
+	q.byGroup(func(g *group, goals []*goal) {
+		own := goals
+		for _, lender := range base.lenders(g, q.sem) {
+			var borrowing []*goal
+			for i, known := range base.goals {
+				// A goal that needed no search is one that the lender has not met either.
+				unmet := known.proof == lender || known.proof == nil && (known.status == unreachable || known.kind == locking && !lender.config.Hull)
+				if unmet && slices.Contains(own, q.goals[i]) {
+					borrowing = append(borrowing, q.goals[i])
+				}
+			}
+			own = slices.DeleteFunc(slices.Clone(own), func(g *goal) bool { return slices.Contains(borrowing, g) })
+			q.means = append(q.means, share{q.newSweep(g, borrowing, lender.search), 1})
+		}
+		parts := besideBase
+		if slices.ContainsFunc(own, func(g *goal) bool { return q.needed[g] }) {
+			parts = 1
+		}
+		q.explore(g, goals, parts)
+	})
+}
+
+// besideBase is the parts of a turn of which a sweep from the initial state gets one,
+// while another goes on from the states of the base.
+const besideBase = 4
+
+// lenders returns the sweeps of a group whose states can serve a mutant.
+func (q *inquiry) lenders(g *group, mutant *ta.Semantics) (sweeps []*sweep) {
+	for _, m := range q.means {
+		if s, ok := m.means.(*sweep); ok && s.group == g && s.search != nil && s.search.Complete() && s.search.Fits(mutant) {
+			sweeps = append(sweeps, s)
+		}
+	}
+	return sweeps
+}
+
+func (t *trial) killed() bool {
+	for pass, q := range t.inquiries {
+		for i, base := range t.base.Outcomes[pass].Results {
+			if q.asked[i] && q.questions[i].excludes(q.goals, base.Verdict) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// advance takes a turn, and reports whether another could change the judgement. The
+// first turn is the little effort that a killed mutant's other requirements get.
+func (t *trial) advance(ctx context.Context, systems *ta.Cache, turn schedule.Turn) (more bool) {
+	first := !t.begun
+	enough := func() bool { return !first && !t.options.Matrix && t.killed() }
+	for pass, q := range t.inquiries {
+		q.systems = systems
+		if first {
+			q.begin(ctx, t.base.inquiries[pass])
+		}
+		more = q.advance(ctx, turn, enough) || more
+	}
+	first, t.begun = false, true
+	more = more && !enough()
+	for pass, q := range t.inquiries {
+		if !more || q.budget.Tight() {
+			q.release()
+		}
+		if !more && !t.killed() && t.options.TimeLock && t.base.Outcomes[pass].TimeLock.Verdict == Holds {
+			q.lookForTimeLock(ctx, schedule.First)
+		}
+		q.systems = nil
+	}
+	return more
+}
+
+func (t *trial) judgement(ctx context.Context) Judgement {
+	j := Judgement{Killed: t.killed()}
+	for pass, q := range t.inquiries {
+		q.release()
+		results := q.results(ctx)
+		for i, base := range t.base.Outcomes[pass].Results {
+			if !q.asked[i] {
+				results[i] = base
+			}
+		}
+		j.Results = append(j.Results, results)
+		j.Aborts = j.Aborts || slices.ContainsFunc(q.goals, func(g *goal) bool {
+			return (g.kind == aborting || g.kind == faulting) && g.status == reached
+		})
+		j.TimeLock = j.TimeLock || !j.Killed && q.goals[lockGoal].status == reached
+	}
+	return j
 }

@@ -14,8 +14,8 @@ import (
 	"muppa/verify"
 )
 
-// prepare returns the system of a model that sees what the queries speak of.
-func prepare(t *testing.T, s *rig.Subject, queries ...string) (*ta.System, []verify.Requirement) {
+// prepare returns the semantics of a model that sees what the queries speak of.
+func prepare(t *testing.T, s *rig.Subject, queries ...string) (*ta.Semantics, []verify.Requirement) {
 	t.Helper()
 	kinds := [...]verify.Kind{
 		syntax.Possibly: verify.Possibly, syntax.Invariantly: verify.Invariantly, syntax.PotentiallyAlways: verify.PotentiallyAlways,
@@ -36,7 +36,7 @@ func prepare(t *testing.T, s *rig.Subject, queries ...string) (*ta.System, []ver
 	}
 	reading := *s.Readings[0]
 	reading.Observations = s.Program.Observations(&atoms)
-	return ta.NewSystem(s.Network, &reading), requirements
+	return ta.NewSemantics(s.Network, &reading), requirements
 }
 
 // A question is a random system with some queries.
@@ -61,8 +61,8 @@ func randomQuestion(t *testing.T, g *oracle.Generator) question {
 }
 
 func (q question) check(t *testing.T, o verify.Options, texts ...string) verify.Outcome {
-	system, requirements := prepare(t, q.Subject, texts...)
-	return verify.Check(t.Context(), system, requirements, o)
+	sem, requirements := prepare(t, q.Subject, texts...)
+	return verify.Check(t.Context(), sem, requirements, o)
 }
 
 func TestQueriesAgreeWithRegions(t *testing.T) {
@@ -103,25 +103,22 @@ func (q question) requirePossible(t *testing.T, run *verify.Run) {
 	}
 }
 
-func TestEveryWideningGivesTheSameAnswers(t *testing.T) {
+func TestEveryMeansGivesTheSameAnswers(t *testing.T) {
 	t.Parallel()
 	tally := rig.Tally{}
 	for g := range rig.Generators(t, 150) {
 		q := randomQuestion(t, g)
-		verdicts := func(out verify.Outcome) (list []verify.Verdict) {
-			for _, r := range append(out.Results, out.TimeLock) {
-				list = append(list, r.Verdict)
-			}
-			return list
-		}
-		want := verdicts(q.check(t, verify.Options{TimeLock: true}, q.texts...))
-		for w := explore.Symmetric; w <= explore.Convex; w++ {
-			system, requirements := prepare(t, q.Subject, q.texts...)
-			if got := verdicts(verify.CheckOn(t.Context(), system, requirements, w)); !slices.Equal(got, want) {
-				t.Fatalf("extrapolation %d: %v, want %v for %q and time-locks\n%s", w, got, want, q.texts, q)
+		want := q.check(t, verify.Options{}, q.texts...).Results
+		sem, requirements := prepare(t, q.Subject, q.texts...)
+		for means, results := range verify.CheckEachWay(t.Context(), sem, requirements) {
+			for i, r := range results {
+				if r.Verdict != want[i].Verdict {
+					t.Fatalf("%s by %s: %s (%v), want %s\n%s", q.texts[i], means, r.Verdict, r.Reason, want[i].Verdict, q)
+				}
+				q.requirePossible(t, r.Run)
 			}
 		}
-		tally[want[0].String()]++
+		tally[want[0].Verdict.String()]++
 	}
 	tally.Require(t, 20, "holds", "violated")
 }
@@ -132,10 +129,10 @@ func TestTimeLocksAgreeWithRegions(t *testing.T) {
 	for g := range rig.Generators(t, 150) {
 		q := randomQuestion(t, g)
 		want := verify.Skipped
-		switch answers := q.regions.Answers([]oracle.Query{{Kind: "E<>", P: oracle.Formula{Connective: "deadlock"}}}); {
-		case answers == nil:
+		switch aborts, known := q.regions.Aborts(); {
+		case !known:
 			continue
-		case answers[0] != "error":
+		case !aborts:
 			locks, known := q.regions.TimeLock()
 			if !known {
 				continue
@@ -160,17 +157,15 @@ func TestSmallBudgetsNeverChangeAVerdict(t *testing.T) {
 	for g := range rig.Generators(t, 300) {
 		q := randomQuestion(t, g)
 		results := func(budget explore.Budget) []verify.Result {
-			out := q.check(t, verify.Options{Budget: budget, TimeLock: true}, q.texts...)
-			return append(out.Results, out.TimeLock)
+			out := q.check(t, verify.Options{Budget: budget, Aborts: true}, q.texts...)
+			return append(out.Results, out.Abort)
 		}
-		want, names := results(explore.Budget{}), append(slices.Clone(q.texts), "time-lock")
+		want, names := results(explore.Budget{}), append(slices.Clone(q.texts), "aborts")
 		for _, budget := range []explore.Budget{{States: 1 + g.IntN(5)}, {States: 5 + g.IntN(30)}, {Memory: 1 + g.IntN(20_000)}} {
 			for i, r := range results(budget) {
 				tally[r.Verdict.String()]++
 				ranOut := errors.Is(r.Reason, explore.ErrStates) || errors.Is(r.Reason, explore.ErrMemory)
-				// A run that is found before the budget ends stands, even if a fault lies beyond.
-				beforeFault := r.Run != nil && (want[i].Verdict == verify.Error || want[i].Verdict == verify.Skipped)
-				if r.Verdict != want[i].Verdict && (r.Verdict != verify.Undecided || !ranOut) && !beforeFault {
+				if r.Verdict != want[i].Verdict && (r.Verdict != verify.Undecided || !ranOut) {
 					t.Fatalf("%s with %+v: %s (%v), want %s\n%s", names[i], budget, r.Verdict, r.Reason, want[i].Verdict, q)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"muppa/dbm"
+	"muppa/internal/engine/explore"
 )
 
 // Progress is a wait of one time unit, or an edge that sets or forgets a clock
@@ -26,13 +27,14 @@ func newProgress(c *checker) *progress {
 	return p
 }
 
-func waitsForEver(n *node) bool {
-	return n.Delays && !slices.ContainsFunc(n.Invariant, dbm.Constraint.Upper)
+func waitsForEver(z *zone) bool {
+	s := explore.SymbolicOf(z)
+	return s.WaitsForEver()
 }
 
 // roomToWait appends the constraints under which an invariant lasts one more time unit.
-func roomToWait(out []dbm.Constraint, n *node) []dbm.Constraint {
-	for _, c := range n.Invariant {
+func roomToWait(out, invariant []dbm.Constraint) []dbm.Constraint {
+	for _, c := range invariant {
 		if c.Upper() {
 			out = append(out, dbm.Constraint{I: c.I, Bound: c.Bound.Shift(-1)})
 		}
@@ -58,9 +60,9 @@ func (p *progress) sure() []bool {
 	sure, idle := slices.Repeat([]bool{true}, p.ZoneIDs()), make([]int32, p.ZoneIDs())
 	sources, ready := make([][]int32, p.ZoneIDs()), []int32(nil)
 	for z := range p.Zones {
-		for i := 0; i < len(z.Node.Out) && !waitsForEver(z.Node) && !p.Broken(); i++ {
+		for i := 0; i < len(z.Node.Out) && !waitsForEver(z) && !p.Broken(); i++ {
 			e := z.Node.Out[i]
-			if to := z.After(e); to != nil && !waitsForEver(to.Node) {
+			if to := z.After(e); to != nil && !waitsForEver(to) {
 				p.Scratch.Reset()
 				p.Spend(0)
 				if enabled, _ := p.Scratch.Inside(z.Zone, e.Guard); !p.through(z, e, enabled.Satisfies) {
@@ -93,7 +95,8 @@ func (p *progress) within(z *zone) (u dbm.Union) {
 		}
 		return ok && part.Includes(z.Zone)
 	}
-	if p.constraints = roomToWait(p.constraints[:0], z.Node); z.Node.Delays && add() {
+	p.constraints = roomToWait(p.constraints[:0], z.Node.Invariant)
+	if z.Node.Delays && add() {
 		return u
 	}
 	for _, e := range z.Node.Out {

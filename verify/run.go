@@ -26,29 +26,32 @@ type runner struct {
 	node    *node
 	point   ta.Point // with the monitor's clocks behind the system's
 	pending dbm.Time // the delay since the last action
+	path    explore.Path
 	err     error
 }
 
-func (c *checker) replay(g goal, grain dbm.Grain) (*Run, error) {
+func (c *checker) replay(t target, grain dbm.Grain) (*runner, error) {
 	r := &runner{checker: c, grain: grain, node: c.Root}
 	r.Steps, r.point = []ta.Step{}, ta.Point{State: c.Root.Data.State, Clocks: make(dbm.Valuation, c.Clocks())}
+	r.path = explore.Path{States: [][]int32{r.point.State.Cells()}, Movers: []ta.ProcessID{ta.AnyProcess}, Loop: -1}
 	for r.err == nil {
 		piece, ok := c.set.Why(r.node, r.valuation())
 		if !ok {
 			return nil, errUnconfirmed
 		}
-		if r.delayInto(piece.Core); piece.Reason == nil {
+		r.delayInto(piece.Core)
+		if piece.Reason == nil {
 			break
 		}
 		r.take(piece.Reason)
 	}
-	if r.err == nil && !g.confirm(r) {
+	if r.err == nil && !t.confirm(r) {
 		r.fail(errUnconfirmed)
 	}
 	if !r.pending.IsZero() {
 		r.Steps = append(r.Steps, ta.Step{Delay: r.pending})
 	}
-	return &r.Run, r.err
+	return r, r.err
 }
 
 func (r *runner) fail(err error) {
@@ -67,15 +70,16 @@ func (r *runner) delayInto(z dbm.Zone) {
 	d, ok := z.Window(r.valuation()).Pick(r.grain)
 	if !ok {
 		r.fail(explore.ErrPrecision)
-	} else if r.pending = r.pending.Plus(d); !r.point.Delay(d) {
+	} else if !r.point.Delay(d) {
 		r.fail(errUnconfirmed)
 	}
+	r.pending = r.pending.Plus(d)
 }
 
 func (r *runner) take(e *edge) {
 	from := r.point.State
 	m := &from.Moves()[e.Label]
-	reactions := r.monitor.Step(r.node.Data.Monitor, from, m)
+	reactions := r.monitor.Step(r.node.Data.Monitor, from.Cells(), m.Effect, r.System.Cells(m.Target))
 	i := slices.IndexFunc(reactions, func(x explore.Reaction) bool { return r.point.Clocks.Satisfies(x.Guard...) })
 	if !r.point.Enables(m) || i < 0 || reactions[i].State != e.To.Data.Monitor {
 		r.fail(errUnconfirmed)
@@ -83,6 +87,9 @@ func (r *runner) take(e *edge) {
 	}
 	r.Steps, r.pending = append(r.Steps, r.System.StepOf(r.pending, from, m)), dbm.Time{}
 	r.node, r.point = e.To, r.System.Take(r.point, m)
+	if !r.point.State.Aborted() {
+		r.path.States, r.path.Movers = append(r.path.States, r.point.State.Cells()), append(r.path.Movers, m.Processes[0])
+	}
 	for _, reset := range reactions[i].Resets {
 		r.point.Clocks[reset.Clock] = dbm.Time{}
 	}

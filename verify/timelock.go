@@ -1,13 +1,16 @@
 package verify
 
 import (
+	"context"
 	"errors"
 	"slices"
 
 	"muppa/dbm"
+	"muppa/internal/engine/explore"
+	"muppa/ta"
 )
 
-// errNeedsStopwatch says that a graph without the monitor's stopwatch cannot tell.
+// errNeedsStopwatch says that a graph without a stopwatch cannot tell.
 var errNeedsStopwatch = errors.New("the search for a time-lock needs a stopwatch")
 
 // timeLock looks for a reachable state from which not even one time unit can
@@ -17,11 +20,10 @@ var errNeedsStopwatch = errors.New("the search for a time-lock needs a stopwatch
 // one that makes progress again and again lets time diverge. So only the states
 // that cannot reach progress are suspects, and if there is a time-lock, it holds one
 // of them. Only the stopwatch can tell whether a suspect is locked.
-func (c *checker) timeLock() Result {
-	if r := c.search(lockGoal(c.lockedDead), Violated, Holds); r.Verdict != Holds {
+func (c *checker) timeLock() evidence {
+	if r := c.decide(&goal{kind: locking}); r.status != unreachable {
 		return r
 	}
-	c.Renew(c.patience)
 	p := newProgress(c)
 	if sure := p.sure(); slices.Contains(sure, false) {
 		c.set.Reset(&c.Graph)
@@ -29,34 +31,36 @@ func (c *checker) timeLock() Result {
 		c.mark(p.within, false)
 		return c.reachSuspect()
 	}
-	return unless(c.stopped(), Holds)
+	return c.absent()
 }
 
-func lockGoal(within func(*zone) dbm.Union) goal {
-	return goal{within, func(r *runner) bool {
+func lockTarget(within func(*zone) dbm.Union) target {
+	return target{within, func(r *runner) bool {
 		r.End = "from here no run lets one more time unit pass"
 		return !r.point.Clone().Delay(dbm.Units(1))
 	}}
 }
 
-// lockedDead returns the deadlocks of z that cannot wait one time unit.
-func (c *checker) lockedDead(z *zone) (locked dbm.Union) {
-	if waitsForEver(z.Node) {
-		return nil
+// findTimeLock decides with some effort whether a system has a time-lock.
+func findTimeLock(ctx context.Context, system *ta.System, budget explore.Budget, effort int) (e evidence) {
+	for _, m := range [...]explore.Monitor{new(explore.Idle), new(stopwatch)} {
+		c := newChecker(ctx, system, m, explore.Unobserved, budget)
+		c.extend(ctx, effort)
+		c.Attempt(ctx, effort)
+		e = c.timeLock()
+		c.Release()
+		if !errors.Is(e.reason, errNeedsStopwatch) {
+			break
+		}
 	}
-	if !z.Node.Delays {
-		return c.deadlocked(z)
-	}
-	for _, part := range c.deadlocked(z) {
-		locked = c.Scratch.Outside(locked, part, roomToWait(nil, z.Node))
-	}
-	return locked
+	return e
 }
 
 // reachSuspect looks for a reachable state that is not in the set.
-func (c *checker) reachSuspect() Result {
+func (c *checker) reachSuspect() evidence {
+	_, timed := c.monitor.(*stopwatch)
 	stopwatch := func(z *zone) dbm.Clock { return dbm.Clock(z.Dim() - 1) }
-	if c.monitor.stopwatch {
+	if timed {
 		c.mark(func(z *zone) dbm.Union {
 			passed, _ := c.Scratch.Inside(z.Zone, []dbm.Constraint{{J: stopwatch(z), Bound: dbm.AtMost(-1)}})
 			return dbm.Union{passed}
@@ -65,16 +69,17 @@ func (c *checker) reachSuspect() Result {
 	suspects := map[*zone]dbm.Union{}
 	var kept dbm.Arena
 	for z := range c.Zones {
-		if c.Scratch.Reset(); c.set.Has(z) || c.Err() != nil {
+		c.Scratch.Reset()
+		if c.set.Has(z) || c.Err() != nil {
 			continue
 		}
 		started := z.Zone
-		if c.monitor.stopwatch {
+		if timed {
 			started, _ = c.Scratch.Inside(z.Zone, []dbm.Constraint{{I: stopwatch(z), Bound: dbm.Zero}})
 		}
 		before := kept.Bytes()
 		for _, stuck := range c.Scratch.Subtract(dbm.Union{started}, c.set.Of(z)) {
-			if c.monitor.stopwatch {
+			if timed {
 				stuck = atAnyTime(&c.Scratch, z.Zone, stuck)
 			}
 			suspects[z] = append(suspects[z], kept.Clone(stuck))
@@ -82,11 +87,11 @@ func (c *checker) reachSuspect() Result {
 		c.Hold(kept.Bytes() - before)
 	}
 	if err := c.stopped(); err != nil {
-		return Result{Reason: err}
+		return evidence{reason: err}
 	}
-	r := c.search(lockGoal(func(z *zone) dbm.Union { return suspects[z] }), Violated, Holds)
-	if r.Verdict == Violated && !c.monitor.stopwatch {
-		return Result{Reason: errNeedsStopwatch}
+	r := c.search(lockTarget(func(z *zone) dbm.Union { return suspects[z] }), nil)
+	if r.status == reached && !timed {
+		return evidence{reason: errNeedsStopwatch}
 	}
 	return r
 }

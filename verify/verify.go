@@ -1,16 +1,18 @@
-// Package verify checks requirements on a system: UPPAAL's symbolic queries, and
-// CDL properties through their observers.
+// Package verify checks requirements on a network and on its mutants: UPPAAL's symbolic
+// queries, and CDL properties through their observers.
 //
-// One zone graph serves all the requirements. It is extrapolated, so every answer but
-// "not reachable" comes from an exact backward pass over it, and each run that is
-// reported has been replayed on concrete states.
+// Each requirement is put as goals: a run that shows a verdict, and a run that aborts.
+// A forward search, which may reach too much, proves that a goal cannot be reached. Where
+// it meets one, an exact backward pass along its path confirms that, and the run is
+// replayed on concrete states. If it cannot be confirmed, the clock bounds are raised,
+// and in the end the backward pass runs on the whole zone graph.
+//
+// Each of these means can be resumed, and they take turns by the rule of package schedule.
+// So a budget can leave a verdict open, but never changes it.
 package verify
 
 import (
 	"context"
-	"errors"
-	"math"
-	"slices"
 
 	"muppa/internal/engine/explore"
 	"muppa/internal/format/cdl"
@@ -60,7 +62,7 @@ const (
 	Undecided Verdict = iota
 	Holds
 	Violated
-	Error // the model, or the requirement itself, can abort
+	Error // no run shows a verdict, and the model or the requirement itself can abort
 	Skipped
 )
 
@@ -78,7 +80,7 @@ type Result struct {
 	Reason  error // for Undecided
 }
 
-// An Outcome is what one exploration has shown.
+// An Outcome is what is known of one network under one reading.
 type Outcome struct {
 	Results []Result
 	// Abort is Violated, with the run, if the system can abort, and Holds if it cannot.
@@ -91,117 +93,19 @@ type Outcome struct {
 
 // Options steer [Check].
 type Options struct {
-	Budget   explore.Budget
-	Jobs     int // 0 for one on each processor
+	Budget explore.Budget
+	Jobs   int // 0 for one on each processor
+
+	// TimeLock asks for a search for a time-lock, with little effort.
 	TimeLock bool
+	// Aborts gives the search for aborts the whole budget. Without it, that search gets
+	// little more than the requirements need.
+	Aborts bool
 }
 
 // Check answers the requirements. A system with no legal initial state aborts.
-//
-// It begins with a small graph. The states that extrapolation makes up there can keep a
-// backward pass busy for long, and what they hold up goes on to a finer graph.
-func Check(ctx context.Context, system *ta.System, requirements []Requirement, o Options) Outcome {
-	j := job{ctx, system, requirements, o.Budget, Outcome{Results: make([]Result, len(requirements))}}
-	if !o.TimeLock {
-		j.TimeLock.Verdict = Skipped
-	}
-	ladder := []explore.Extrapolation{explore.Unobserved, explore.Usual, explore.Symmetric}
-	if !slices.ContainsFunc(system.Reading().Observations, func(o ta.Observation) bool { return o.Cases != nil }) {
-		ladder = slices.Delete(ladder, 1, 2)
-	}
-	for i, extrapolation := range ladder {
-		if whole := j.try(extrapolation, i == len(ladder)-1); !whole || j.done() {
-			break
-		}
-	}
-	return j.Outcome
-}
-
-// A job is one call of [Check].
-type job struct {
-	ctx          context.Context
-	system       *ta.System
-	requirements []Requirement
-	budget       explore.Budget
-	Outcome
-}
-
-func (r Result) open() bool { return r.Verdict == Undecided }
-
-func (j *job) done() bool { return !slices.ContainsFunc(j.Results, Result.open) && !j.TimeLock.open() }
-
-func (j *job) newChecker(watched []Requirement, stopwatch bool, w explore.Extrapolation) *checker {
-	m := newMonitor(j.system, watched, stopwatch)
-	if m.Clocks() == 0 {
-		return &checker{Reach: explore.NewReach(j.ctx, j.system, nil, w, j.budget), monitor: m}
-	}
-	return &checker{Reach: explore.NewReach(j.ctx, j.system, m, w, j.budget), monitor: m}
-}
-
-// earlyStates is where a graph is large enough that it may never be whole.
-const earlyStates = 100_000
-
-// try answers what one graph can, and reports whether that is whole.
-func (j *job) try(w explore.Extrapolation, last bool) (whole bool) {
-	var open []Requirement
-	for i, r := range j.requirements {
-		if j.Results[i].open() {
-			open = append(open, r)
-		}
-	}
-	c := j.newChecker(open, false, w)
-	defer func() { j.States += c.ZoneIDs() }()
-	c.PauseAt(earlyStates)
-	if c.incomplete = c.Run(nil); c.incomplete != nil && !c.Broken() && j.system.Err() == nil && w != explore.Convex {
-		if c.Crowded() && w == explore.Unobserved && j.try(explore.Convex, false) && j.done() {
-			return true
-		}
-		if c.lookAround(j.requirements, j.Results); len(c.early) > 0 && !slices.ContainsFunc(c.early, func(r Result) bool { return r.Verdict != Error }) {
-			j.Results, j.TimeLock = c.early, Result{Verdict: Skipped} // the rest of the graph cannot change that
-			return true
-		}
-		c.PauseAt(math.MaxInt)
-		c.incomplete = c.Run(nil)
-	}
-	if c.incomplete != nil && w == explore.Convex {
-		return false
-	} else if c.incomplete == nil && !last {
-		const passes, least = 20, 1 << 24
-		c.patience = passes*c.Work() + least
-	}
-	c.fill(j.requirements, &j.Outcome)
-	if len(c.monitor.watched) > 0 && len(open) > 1 && (errors.Is(c.incomplete, explore.ErrStates) || errors.Is(c.incomplete, explore.ErrMemory)) {
-		retryApart(j.ctx, j.system, j.requirements, j.budget, j.Results)
-	}
-	if errors.Is(j.TimeLock.Reason, errNeedsStopwatch) {
-		timed := j.newChecker(nil, true, w)
-		timed.incomplete, timed.patience = timed.Run(nil), c.patience
-		j.TimeLock = timed.timeLock()
-	}
-	return c.incomplete == nil
-}
-
-// retryApart gives each observer a graph of its own, and the queries one with none,
-// since together they can multiply the states.
-func retryApart(ctx context.Context, system *ta.System, requirements []Requirement, budget explore.Budget, results []Result) {
-	var queries []int
-	retry := func(numbers []int) {
-		var some []Requirement
-		for _, i := range numbers {
-			some = append(some, requirements[i])
-		}
-		for k, r := range Check(ctx, system, some, Options{Budget: budget}).Results {
-			results[numbers[k]] = r
-		}
-	}
-	for i, r := range requirements {
-		if results[i].Verdict == Undecided && r.Kind == Observed {
-			retry([]int{i})
-		} else if results[i].Verdict == Undecided {
-			queries = append(queries, i)
-		}
-	}
-	if queries != nil {
-		retry(queries)
-	}
+func Check(ctx context.Context, sem *ta.Semantics, requirements []Requirement, o Options) Outcome {
+	b := CheckBase(ctx, sem.Network(), []Pass{{sem.Reading(), requirements}}, o)
+	b.Release()
+	return b.Outcomes[0]
 }

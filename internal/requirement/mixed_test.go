@@ -93,14 +93,12 @@ func TestAMixedConditionIsReadFromLeftToRight(t *testing.T) {
 		met[fmt.Sprint("same: ", same)]++
 
 		query, want := "E<> "+c.text, verify.Violated
-		switch faults, holds := slices.Contains(inA, fault), slices.Contains(inA, yes); {
-		case faults && holds:
+		// The run ends at the first value that is not false.
+		if i := slices.IndexFunc(inA, func(v truth) bool { return v != no }); i >= 0 {
+			want = map[truth]verify.Verdict{yes: verify.Holds, fault: verify.Error}[inA[i]]
+		}
+		if slices.Contains(inA, fault) && slices.Contains(inA, yes) {
 			met["faults at some clock values only"]++
-			continue
-		case faults:
-			want = verify.Error
-		case holds:
-			want = verify.Holds
 		}
 		if !slices.Contains(inA, fault) && c.value(float64(limit)+3, n) == fault {
 			met["a fault is not read"]++

@@ -95,10 +95,16 @@ func (m *Machine) defined(e *Expr) bool {
 	return defined
 }
 
+// eval is small enough to be inlined, which saves a call for most operands.
 func (m *Machine) eval(e *Expr) int64 {
-	switch e.Op {
-	case Const:
+	if e.Op == Const {
 		return e.K
+	}
+	return m.compute(e)
+}
+
+func (m *Machine) compute(e *Expr) int64 {
+	switch e.Op {
 	case Var:
 		return int64(m.Memory[e.K])
 	case Local:
@@ -106,13 +112,25 @@ func (m *Machine) eval(e *Expr) int64 {
 	case Frame:
 		return int64(m.frame) + e.K
 	case Load:
-		return int64(m.cells(m.eval(e.A), 1)[0])
+		address := m.eval(e.A)
+		if uint64(address) < uint64(len(m.Memory)) {
+			return int64(m.Memory[address])
+		}
+		return int64(m.cells(address, 1)[0])
 	case Index:
 		base, i := m.eval(e.A), m.eval(e.B)
 		if !e.Range.Contains(i) {
 			m.fail(BadIndex)
 		}
 		return base + (i-int64(e.Range.Low))*e.K
+	case Eq:
+		return Truth(m.eval(e.A) == m.eval(e.B))
+	case NotEq:
+		return Truth(m.eval(e.A) != m.eval(e.B))
+	case Less:
+		return Truth(m.eval(e.A) < m.eval(e.B))
+	case LessEq:
+		return Truth(m.eval(e.A) <= m.eval(e.B))
 	case At:
 		return Truth(m.Location(int(e.K)) == e.Name)
 	case Not:
@@ -141,7 +159,20 @@ func (m *Machine) eval(e *Expr) int64 {
 		return m.call(e.Func, e.List)
 	case Scope:
 		return m.enter(m.push(int(e.K)), e.A)
-	case Block, If, While, DoWhile, Return, Assert:
+	case Block:
+		m.steps += len(e.List)
+		for i := 0; i < len(e.List) && !m.returned && m.fault == None; i++ {
+			m.eval(e.List[i])
+		}
+		return 0
+	case If:
+		if m.eval(e.A) != 0 {
+			m.eval(e.B)
+		} else if e.C != nil {
+			m.eval(e.C)
+		}
+		return 0
+	case While, DoWhile, Return, Assert:
 		m.execute(e)
 		return 0
 	default:
@@ -251,19 +282,6 @@ func (m *Machine) call(f *Func, args []*Expr) int64 {
 
 func (m *Machine) execute(e *Expr) {
 	switch e.Op {
-	case Block:
-		m.steps += len(e.List)
-		for _, statement := range e.List {
-			if m.eval(statement); m.returned || m.fault != None {
-				return
-			}
-		}
-	case If:
-		if m.eval(e.A) != 0 {
-			m.eval(e.B)
-		} else if e.C != nil {
-			m.eval(e.C)
-		}
 	case While, DoWhile:
 		if e.Op == DoWhile {
 			m.eval(e.B)

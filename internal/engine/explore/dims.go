@@ -27,6 +27,16 @@ func (d Dims) Map(out, constraints []dbm.Constraint) []dbm.Constraint {
 	return out
 }
 
+// Admits reports whether each of some constraints on clocks, taken alone, holds somewhere in z.
+func (d Dims) Admits(z dbm.Zone, constraints []dbm.Constraint) bool {
+	for _, c := range constraints {
+		if !z.Admits(dbm.Constraint{I: d[c.I], J: d[c.J], Bound: c.Bound}) {
+			return false
+		}
+	}
+	return true
+}
+
 // Source returns the dimension from which a clock gets its value in a move.
 func (d Dims) Source(resets []ta.Reset, x dbm.Clock) dbm.Source {
 	source := ta.SourceOf(resets, x)

@@ -2,7 +2,7 @@ package explore
 
 import "muppa/dbm"
 
-// A Extrapolation says how much the forward pass forgets. Each gives the same answers,
+// An Extrapolation says how much the forward pass forgets. Each gives the same answers,
 // but they differ widely in where they spend their time.
 type Extrapolation uint8
 
@@ -15,8 +15,6 @@ const (
 	Usual
 	// Unobserved keeps what decides which guards can hold.
 	Unobserved
-	// Convex keeps no more of that than one zone for each node can hold.
-	Convex
 )
 
 // observes reports whether the limits should count the observations of clocks.

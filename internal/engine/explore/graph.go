@@ -20,8 +20,8 @@ type Node[T any] struct {
 	Data      T
 	Invariant []dbm.Constraint
 	Bounds    []dbm.LUBounds // for extrapolation; the first is that of the reference clock
-	Delays    bool         // time may pass
-	Estimate  int          // of the steps from here to what is looked for
+	Delays    bool           // time may pass
+	Estimate  int            // of the steps from here to what is looked for
 
 	ID       int
 	Zones    []*Zone[T] // none includes another
@@ -39,12 +39,12 @@ type Zone[T any] struct {
 	taken bool        // by Next
 	cover *Zone[T]    // the larger one that has taken its place
 	out   []*Zone[T]  // by edge
-	in    *arrival[T] // a ring, so that a cover takes it over in one step
+	in    *inbound[T] // a ring, so that a cover takes it over in one step
 }
 
-type arrival[T any] struct {
+type inbound[T any] struct {
 	from *Zone[T]
-	next *arrival[T]
+	next *inbound[T]
 }
 
 // An Edge is a step between two nodes.
@@ -80,7 +80,7 @@ func (z *Zone[T]) Sources(yield func(*Zone[T]) bool) {
 }
 
 // join adds a ring of arrivals to those of z.
-func (z *Zone[T]) join(ring *arrival[T]) {
+func (z *Zone[T]) join(ring *inbound[T]) {
 	if z.in == nil {
 		z.in = ring
 	} else if ring != nil {
@@ -101,7 +101,6 @@ type Graph[T any] struct {
 	dims        slab.Pool[dbm.Clock]
 	waiting     [lanes]queue[*Zone[T]]
 	turn        Lane
-	convex      bool // a node has one zone, the hull of all that arrive
 	guided      bool
 	kept        dbm.Arena
 	passing     dbm.Arena // for one call of Follow
@@ -112,7 +111,7 @@ type Graph[T any] struct {
 	edgeLists   slab.Slab[*Edge[T]]
 	steps       slab.Pool[dbm.Source]
 	flags       slab.Slab[bool]
-	arrivals    slab.Slab[arrival[T]]
+	arrivals    slab.Slab[inbound[T]]
 	outlines    slab.Slab[dbm.Outline]
 	held        int
 	added       int32
@@ -124,8 +123,7 @@ type Graph[T any] struct {
 // Reset empties the graph, keeping its memory, and starts a new budget. That of
 // memory also covers the bytes that other reports.
 func (g *Graph[T]) Reset(ctx context.Context, budget Budget, other func() int) {
-	g.Meter = Meter{ctx: ctx, budget: budget.OrDefault(), bytes: func() int { return g.Bytes() + other() }}
-	g.pause = g.budget.States
+	g.start(ctx, budget, func() int { return g.Bytes() + other() })
 	g.Nodes, g.Root, g.held, g.added, g.inherit, g.setBytes = g.Nodes[:0], nil, 0, 0, nil, nil
 	if g.Scratch.Allow == nil {
 		g.Scratch.Allow = g.allow
@@ -134,18 +132,18 @@ func (g *Graph[T]) Reset(ctx context.Context, budget Budget, other func() int) {
 	for lane := range g.waiting {
 		g.waiting[lane].reset()
 	}
-	for _, store := range g.stores() {
-		store.Reset()
+	for _, s := range g.stores() {
+		s.Reset()
 	}
 }
 
-type store interface {
+type storage interface {
 	Reset()
 	Bytes() int
 }
 
-func (g *Graph[T]) stores() [15]store {
-	return [...]store{
+func (g *Graph[T]) stores() [15]storage {
+	return [...]storage{
 		&g.Scratch, &g.constraints, &g.limits, &g.dims, &g.flags, &g.kept, &g.passing,
 		&g.nodes, &g.zones, &g.edges, &g.zoneLists, &g.edgeLists, &g.steps, &g.arrivals, &g.outlines,
 	}
@@ -154,8 +152,8 @@ func (g *Graph[T]) stores() [15]store {
 // Bytes is about the memory that the graph holds.
 func (g *Graph[T]) Bytes() int {
 	n := g.held + 8*cap(g.Nodes)
-	for _, store := range g.stores() {
-		n += store.Bytes()
+	for _, s := range g.stores() {
+		n += s.Bytes()
 	}
 	if g.setBytes != nil {
 		n += g.setBytes()
@@ -173,10 +171,6 @@ func (g *Graph[T]) Zones(yield func(*Zone[T]) bool) {
 		}
 	}
 }
-
-// Crowded reports whether the clocks, rather than the discrete states, make the graph
-// large, so that a [Convex] one would be much smaller.
-func (g *Graph[T]) Crowded() bool { return int(g.added) > 4*len(g.Nodes) }
 
 // ZoneIDs is one more than the largest ID of a zone.
 func (g *Graph[T]) ZoneIDs() int { return int(g.added) }
@@ -231,7 +225,7 @@ func (g *Graph[T]) Follow(e *Edge[T], from *Zone[T]) *Zone[T] {
 		copy(out, from.out)
 		from.out = out
 	}
-	a := g.arrivals.New(arrival[T]{from: from})
+	a := g.arrivals.New(inbound[T]{from: from})
 	from.out[e.number], a.next = to, a
 	to.join(a)
 	return to
@@ -249,9 +243,6 @@ func (g *Graph[T]) arrive(n *Node[T], z dbm.Zone, depth int32) *Zone[T] {
 	}
 	if n.Delays {
 		z.Up()
-	}
-	if g.convex && len(n.Zones) > 0 {
-		z.Hull(n.Zones[0].Zone)
 	}
 	z.Extrapolate(n.Bounds)
 	z.Constrain(n.Invariant...)
@@ -282,6 +273,13 @@ func (g *Graph[T]) Suggest(z *Zone[T], lane Lane, priority int) {
 	g.waiting[lane].push(priority, z)
 }
 
+// Take takes a zone out of its turn, and reports whether it was still waiting.
+func (g *Graph[T]) Take(z *Zone[T]) bool {
+	waiting := !z.taken && z.cover == nil
+	z.taken = true
+	return waiting
+}
+
 // Next returns a zone whose edges are yet to be followed, nil if there is none.
 // The lanes take turns.
 func (g *Graph[T]) Next() *Zone[T] {
@@ -291,8 +289,7 @@ func (g *Graph[T]) Next() *Zone[T] {
 			g.turn = (lane + 1) % lanes
 		}
 		for z, ok := g.waiting[lane].pop(); ok; z, ok = g.waiting[lane].pop() {
-			if !z.taken && z.cover == nil {
-				z.taken = true
+			if g.Take(z) {
 				return z
 			}
 		}

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"muppa/dbm"
-	"muppa/ta"
 )
 
 // Novelty tells how new a state is, for the width-based search of Lipovetzky and
@@ -46,12 +45,14 @@ func (s *factSet) isNew(fact uint64) bool {
 	return old&mask == 0
 }
 
+// Work is about what [Novelty.Width] takes for some cells.
+func (*Novelty) Work(cells []int32) int { return len(cells) + 8*min(len(cells), maxPaired) }
+
 // Width returns 0 if a step leads to a location or value that its group of states
 // has not had, 1 if to a new pair of those or a new least value of a clock, else [Familiar].
 // Unless the step enters the group, only what it changes is looked at.
-func (n *Novelty) Width(group int, from, to *ta.State, z dbm.Zone, enters bool) int {
+func (n *Novelty) Width(group int, before, cells []int32, z dbm.Zone, enters bool) int {
 	context, width := fact(0, group, 0), Familiar
-	before, cells := from.Cells(), to.Cells()
 	for i, v := range cells {
 		changed := before[i] != v
 		if !changed && !enters {

@@ -14,16 +14,17 @@ type Reach struct {
 	Graph[Situation]
 	System *ta.System
 
-	monitor   Monitor
-	extrapolation  Extrapolation
-	byState   []*Node[Situation] // the first of each state's chain
-	limits    []dbm.LUBounds
-	byDim     []dbm.LUBounds
-	guard     []dbm.Constraint
-	step      []dbm.Source
-	dims      Dims
-	invariant []dbm.Constraint
-	novelty   Novelty
+	monitor       Monitor
+	extrapolation Extrapolation
+	byState       []*Node[Situation] // the first of each state's chain
+	limits        []dbm.LUBounds
+	byDim         []dbm.LUBounds
+	guard         []dbm.Constraint
+	step          []dbm.Source
+	charged       int // of the system's work
+	forward       int // the work of Run
+	dims          Dims
+	invariant     []dbm.Constraint
 }
 
 // A Situation is a discrete state of a system and of its monitor.
@@ -36,41 +37,25 @@ type Situation struct {
 	followed []bool // by move
 }
 
-// A Monitor is a deterministic timed automaton that watches the moves of a
-// system and never blocks one. Its clocks are numbered after the system's, and
-// it starts in state 0.
-type Monitor interface {
-	Clocks() int
-	// Bounds fills in the limits of the monitor's clocks, [ta.Dead] for dead ones.
-	Bounds(state int, limits []dbm.LUBounds)
-	// Step returns how the monitor follows a move. The guards cover all clock values.
-	Step(state int, from *ta.State, m *ta.Move) []Reaction
-}
-
-// A Reaction is what a monitor does on a move where a guard holds.
-type Reaction struct {
-	Guard  []dbm.Constraint
-	Resets []ta.Reset
-	State  int
-}
-
 // NewReach starts the zone graph of a system. The monitor may be nil.
 func NewReach(ctx context.Context, system *ta.System, monitor Monitor, extrapolation Extrapolation, budget Budget) *Reach {
+	if monitor == nil {
+		monitor = new(Idle)
+	}
 	r := &Reach{System: system, monitor: monitor, extrapolation: extrapolation}
 	r.limits, r.dims = make([]dbm.LUBounds, r.Clocks()), make(Dims, r.Clocks())
 	r.Reset(ctx, budget, system.TotalBytes)
-	r.convex = extrapolation == Convex
 	if initial, legal := system.Initial(); legal {
-		r.Start(r.node(initial, 0))
+		r.Start(r.node(initial, monitor.Initial()))
 	}
 	return r
 }
 
+// Forward is the work that exploring has taken.
+func (r *Reach) Forward() int { return r.forward }
+
 // Clocks is the number of clocks of the system and the monitor together.
 func (r *Reach) Clocks() int {
-	if r.monitor == nil {
-		return r.System.Clocks()
-	}
 	return r.System.Clocks() + r.monitor.Clocks()
 }
 
@@ -85,9 +70,7 @@ func (r *Reach) node(st *ta.State, monitor int) *Node[Situation] {
 		r.Spend(0)
 	}
 	r.System.Bounds(st, r.limits, r.extrapolation.observes())
-	if r.monitor != nil {
-		r.monitor.Bounds(monitor, r.limits[r.System.Clocks():])
-	}
+	r.monitor.Bounds(monitor, r.limits[r.System.Clocks():])
 	r.byDim = r.dims.Number(r.limits, append(r.byDim[:0], dbm.LUBounds{}))
 	r.extrapolation.apply(r.byDim)
 	r.invariant = r.dims.Map(r.invariant[:0], st.Invariant)
@@ -101,9 +84,10 @@ func (r *Reach) node(st *ta.State, monitor int) *Node[Situation] {
 	return n
 }
 
-// Run explores until nothing is left, and shows each zone to visit, unless that is
-// nil, before it follows the zone's edges. It fails if the budget or a limit of the system is reached.
-func (r *Reach) Run(visit func(*Zone[Situation])) error {
+// Run explores until nothing is left. It fails if the budget or a limit of the system is reached.
+func (r *Reach) Run() error {
+	r.charged = r.System.Work()
+	defer func(before int) { r.forward += r.Work() - before }(r.Work())
 	for {
 		if err := r.System.Err(); err != nil {
 			return err
@@ -114,29 +98,13 @@ func (r *Reach) Run(visit func(*Zone[Situation])) error {
 		z := r.Next()
 		if z == nil {
 			return nil
-		} else if visit != nil {
-			visit(z)
 		}
 		r.connect(z)
+		r.Charge(r.System.Work() - r.charged)
+		r.charged = r.System.Work()
 		for _, e := range z.Node.Out {
-			known := r.ZoneIDs()
-			if to := r.Follow(e, z); guidedFrom <= known && known < guidedUntil && r.ZoneIDs() > known {
-				r.guide(z, to)
-			}
+			r.Follow(e, z)
 		}
-	}
-}
-
-// Breadth first is the cheapest way to a whole graph. One that grows large may never
-// be whole, so for a while what is new gets ahead.
-const guidedFrom, guidedUntil = 20_000, 90_000
-
-func (r *Reach) guide(from, z *Zone[Situation]) {
-	if z.ID == guidedFrom {
-		r.novelty.Reset()
-	}
-	if width := r.novelty.Width(0, from.Node.Data.State, z.Node.Data.State, z.Zone, false); width < Familiar {
-		r.Suggest(z, 1, width)
 	}
 }
 
@@ -158,11 +126,8 @@ func (r *Reach) connect(z *Zone[Situation]) {
 			continue
 		}
 		s.followed[i] = true
-		reactions, own := []Reaction{{}}, len(r.guard)
-		if r.monitor != nil {
-			reactions = r.monitor.Step(s.Monitor, s.State, m)
-		}
-		for _, reaction := range reactions {
+		own := len(r.guard)
+		for _, reaction := range r.monitor.Step(s.Monitor, s.State.Cells(), m.Effect, r.System.Cells(m.Target)) {
 			to, resets := r.node(r.System.State(m.Target), reaction.State), m.Resets
 			if len(reaction.Resets) > 0 {
 				resets = slices.Concat(resets, reaction.Resets)
@@ -176,4 +141,9 @@ func (r *Reach) connect(z *Zone[Situation]) {
 			r.Connect(n, Edge[Situation]{To: to, Guard: r.guard, Step: r.step, Label: int32(i)})
 		}
 	}
+}
+
+// SymbolicOf returns a zone of a [Reach] as a symbolic state.
+func SymbolicOf(z *Zone[Situation]) Symbolic {
+	return Symbolic{z.Zone, z.Node.Data.Dims, z.Node.Invariant, z.Node.Delays}
 }

@@ -24,7 +24,7 @@ func TestZonesHoldEveryRun(t *testing.T) {
 		n := g.Network()
 		subject := rig.Compile(t, &oracle.System{Network: n, View: g.View(n)})
 		r := NewReach(t.Context(), subject.System(), nil, Usual, Budget{})
-		if err := r.Run(nil); err != nil {
+		if err := r.Run(); err != nil {
 			t.Fatalf("%v\n%s", err, subject)
 		}
 		p, legal := r.System.Start()
@@ -61,7 +61,7 @@ func fischer(t *testing.T, scale int) *ta.System {
 
 func TestLargerConstantsCostNoMoreStates(t *testing.T) {
 	small, large := NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{}), NewReach(t.Context(), fischer(t, 1000), nil, Usual, Budget{})
-	if err := cmp.Or(small.Run(nil), large.Run(nil)); err != nil || small.States() != large.States() {
+	if err := cmp.Or(small.Run(), large.Run()); err != nil || small.States() != large.States() {
 		t.Errorf("%d and %d states (%v)", small.States(), large.States(), err)
 	}
 }
@@ -74,7 +74,7 @@ func TestBudgetsStopTheSearch(t *testing.T) {
 		ErrMemory:        NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{Memory: 100}),
 		context.Canceled: NewReach(cancelled, fischer(t, 1), nil, Usual, Budget{}),
 	} {
-		if err := r.Run(nil); !errors.Is(err, want) || r.States() > 40 {
+		if err := r.Run(); !errors.Is(err, want) || r.States() > 40 {
 			t.Errorf("%v after %d states, want %v", err, r.States(), want)
 		}
 	}
@@ -82,12 +82,12 @@ func TestBudgetsStopTheSearch(t *testing.T) {
 
 func TestAPausedSearchLosesNothing(t *testing.T) {
 	whole, paused := NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{}), NewReach(t.Context(), fischer(t, 1), nil, Usual, Budget{})
-	paused.PauseAt(20)
-	if err := paused.Run(nil); !errors.Is(err, ErrStates) || paused.Broken() {
+	paused.Allow(t.Context(), 10_000)
+	if err := paused.Run(); !errors.Is(err, ErrPaused) || paused.Broken() {
 		t.Fatalf("the pause gives %v", err)
 	}
-	paused.PauseAt(DefaultStates)
-	if err := cmp.Or(whole.Run(nil), paused.Run(nil)); err != nil || whole.States() != paused.States() {
+	paused.Allow(t.Context(), 1<<40)
+	if err := cmp.Or(whole.Run(), paused.Run()); err != nil || whole.States() != paused.States() {
 		t.Errorf("%d states with a pause and %d without (%v)", paused.States(), whole.States(), err)
 	}
 }

@@ -11,6 +11,9 @@ import (
 // A Set is a growing set of concrete states that is worked out backwards, zone by
 // zone. Each piece remembers why it is there, so that a concrete run can be read off.
 type Set[T, R any] struct {
+	// Avoid, if set, gives the valuations of a zone that no run into the set may pass.
+	Avoid func(*Zone[T]) dbm.Union
+
 	graph    *Graph[T]
 	members  []member     // by zone
 	pieces   [][]Piece[R] // by node, oldest first
@@ -37,6 +40,7 @@ type Piece[R any] struct {
 // Reset makes s the empty set on a graph, and the only one that follows its growth.
 func (s *Set[T, R]) Reset(g *Graph[T]) {
 	s.graph, s.members, s.pieces, s.clock, s.hasStart = g, s.members[:0], s.pieces[:0], 0, false
+	s.Avoid = nil
 	g.inherit, g.setBytes = s.inherit, s.bytes
 	s.stale.reset()
 	s.kept.Reset()
@@ -79,7 +83,35 @@ func (s *Set[T, R]) GrownSince(z *Zone[T], time int32) bool {
 
 // Add adds the valuations of a zone from which a delay leads into core.
 func (s *Set[T, R]) Add(z *Zone[T], core dbm.Zone, reason R) {
-	s.AddPiece(z, Piece[R]{s.graph.Past(z, core), core, reason})
+	var bad dbm.Union
+	if s.Avoid != nil {
+		bad = s.Avoid(z)
+	}
+	if len(bad) == 0 {
+		s.AddPiece(z, Piece[R]{s.graph.Past(z, core), core, reason})
+		return
+	}
+	for _, part := range s.graph.Scratch.Subtract(dbm.Union{core}, bad) {
+		for _, from := range s.graph.PastAvoiding(z, part, bad) {
+			s.AddPiece(z, Piece[R]{from, part, reason})
+		}
+	}
+}
+
+// PastAvoiding returns the valuations of z that can delay into core without passing a
+// bad one, by the formula of Cassez et al. (2005). Core must hold no bad one.
+func (g *Graph[T]) PastAvoiding(z *Zone[T], core dbm.Zone, bad dbm.Union) dbm.Union {
+	past := g.Past(z, core)
+	from := dbm.Union{past}
+	for i := 0; i < len(bad) && z.Node.Delays; i++ {
+		beforeBad := dbm.Union{g.Past(z, bad[i])}
+		free := g.Scratch.Subtract(dbm.Union{past}, beforeBad)
+		for _, early := range g.Scratch.Intersect(dbm.Union{core}, beforeBad) {
+			free = free.Add(g.Past(z, early))
+		}
+		from = g.Scratch.Intersect(from, free)
+	}
+	return from
 }
 
 // Past returns the valuations of z from which its node's delays lead into core,

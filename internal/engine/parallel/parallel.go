@@ -3,20 +3,13 @@ package parallel
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
-)
 
-// Workers returns how many workers a --jobs setting stands for.
-func Workers(jobs int) int {
-	if jobs <= 0 {
-		return runtime.GOMAXPROCS(0)
-	}
-	return jobs
-}
+	"muppa/internal/engine/schedule"
+)
 
 // Each calls do for the numbers from 0 up to n, each worker with a state of its
 // own. It stops at the first error, or when the context ends, and returns why.
@@ -43,7 +36,7 @@ func Each[State any](ctx context.Context, jobs, n int, progress func(done, total
 		}
 		return nil
 	}
-	workers := min(Workers(jobs), n)
+	workers := min(schedule.Workers(jobs), n)
 	if workers == 1 {
 		return work(ctx)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+
+	"muppa/internal/engine/schedule"
 )
 
 func TestEachJobRunsOnce(t *testing.T) {
@@ -23,7 +25,7 @@ func TestEachJobRunsOnce(t *testing.T) {
 			}
 			return nil
 		})
-		if err != nil || reported != c.n || int(workers.Load()) > Workers(c.jobs) || !slices.Equal(runs, slices.Repeat([]int{1}, c.n)) {
+		if err != nil || reported != c.n || int(workers.Load()) > schedule.Workers(c.jobs) || !slices.Equal(runs, slices.Repeat([]int{1}, c.n)) {
 			t.Errorf("%+v: %v, %d reports, %d states, runs %v", c, err, reported, workers.Load(), runs)
 		}
 	}

@@ -30,7 +30,7 @@ func TChecker(ctx context.Context, model ta.Model, budget explore.Budget) ([]byt
 	}
 	for i, reading := range model.Readings {
 		reach := explore.NewReach(ctx, ta.NewSystem(model.Network, reading), nil, explore.Usual, budget)
-		if err := reach.Run(nil); err != nil {
+		if err := reach.Run(); err != nil {
 			return nil, err
 		}
 		if reach.Root == nil {

@@ -103,34 +103,73 @@ func (s *System) Answers(queries []Query) []string {
 	return answers
 }
 
+// answer lets a run that does not abort decide. Without one, an abort among the states
+// that the query ranges over makes it an error.
 func (g *graph) answer(q Query) string {
-	p, notP, notQ := make([]bool, len(g.nodes)), make([]bool, len(g.nodes)), make([]bool, len(g.nodes))
+	size := len(g.nodes)
+	sound, p, notP, notQ := make([]bool, size), make([]bool, size), make([]bool, size), make([]bool, size)
 	for n, at := range g.nodes {
 		left, right := g.evaluate(q.P, n), 0
 		if q.Kind == "-->" {
 			right = g.evaluate(q.Q, n)
 		}
-		if at[0].Aborted || left == Undefined || right == Undefined {
-			return "error"
+		if !at[0].Aborted && left != Undefined && right != Undefined {
+			sound[n], p[n], notP[n], notQ[n] = true, left != 0, left == 0, right == 0
 		}
-		p[n], notP[n], notQ[n] = left != 0, left == 0, right == 0
 	}
-	holds := true
-	switch q.Kind {
-	case "E<>":
-		holds = slices.Contains(p, true)
-	case "A[]":
-		holds = !slices.Contains(notP, true)
-	case "E[]":
-		holds = g.lasting(p)[0]
-	case "A<>":
-		holds = !g.lasting(notP)[0]
+	within := sound
+	if q.Kind == "E[]" {
+		within = p
+	} else if q.Kind == "A<>" {
+		within = notP
+	}
+	reached := g.reached(within)
+	shown, aborts := false, false
+	stays := g.lasting(slices.Clone(map[string][]bool{"E[]": p, "A<>": notP, "-->": notQ}[q.Kind]))
+	for _, n := range reached {
+		aborts = aborts || !sound[n]
+		switch q.Kind {
+		case "E<>":
+			shown = shown || p[n]
+		case "A[]":
+			shown = shown || notP[n]
+		case "-->":
+			shown = shown || p[n] && stays[n]
+		default:
+			shown = stays[0]
+		}
+	}
+	switch {
+	case !shown && aborts:
+		return "error"
+	case shown == (q.Kind[0] == 'E'):
+		return "holds"
 	default:
-		for n, avoidsQ := range g.lasting(notQ) {
-			holds = holds && (!p[n] || !avoidsQ)
+		return "violated"
+	}
+}
+
+// reached lists the nodes that a path leads to on which all earlier ones are in a set.
+func (g *graph) reached(set []bool) []int {
+	list, seen := []int{0}, map[int]bool{0: true, -1: true}
+	for i := 0; i < len(list); i++ {
+		n := list[i]
+		for _, next := range append(slices.Clip(g.actions[n]), g.delay[n]) {
+			if set[n] && !seen[next] {
+				list, seen[next] = append(list, next), true
+			}
 		}
 	}
-	return [...]string{"violated", "holds"}[truth(holds)]
+	return list
+}
+
+// Aborts reports whether the system can abort, and whether the region graph was small
+// enough to tell.
+func (s *System) Aborts() (aborts, known bool) {
+	answers := s.Answers([]Query{{Kind: "A[]", P: Formula{Connective: "||", Operands: []Formula{
+		{Connective: "deadlock"}, {Connective: "not", Operands: []Formula{{Connective: "deadlock"}}},
+	}}}})
+	return answers != nil && answers[0] == "error", answers != nil
 }
 
 func (g *graph) evaluate(f Formula, n int) int {

@@ -188,8 +188,9 @@ type offer struct {
 	process, i, cell int
 }
 
-// offers also reports whether a guard faults, or a channel index is out of range.
-func (s *System) offers(st *State) (offers []offer, badIndex bool) {
+// offers also returns the edges whose guard faults or whose channel index is out of
+// range. One of the latter is listed once for each cell that it might have meant.
+func (s *System) offers(st *State) (offers, faulty []offer) {
 	for p := range s.Processes {
 		edges := s.template(p).Edges
 		for k := range edges {
@@ -201,19 +202,20 @@ func (s *System) offers(st *State) (offers []offer, badIndex bool) {
 					o.cell = e.Sync.Index.in(st, i)
 				}
 				switch guard := conjunction(e.Guard, st, i); {
-				case guard == Undefined:
-					ruledOut := !s.template(p).Locations[e.Source].Committed && s.somewhere(st, func(l *Location) bool { return l.Committed })
-					badIndex = badIndex || !ruledOut || e.Sync.Direction != ""
 				case guard == 0:
 				case size > 0 && o.cell >= size:
-					badIndex = true
+					for o.cell = range size {
+						faulty = append(faulty, o)
+					}
+				case guard == Undefined:
+					faulty = append(faulty, o)
 				default:
 					offers = append(offers, o)
 				}
 			}
 		}
 	}
-	return offers, badIndex
+	return offers, faulty
 }
 
 // channel returns the zero Channel for an edge with no synchronisation.
@@ -265,7 +267,7 @@ func (s *System) Moves(st State) (moves []Move) {
 	}
 	committed := s.somewhere(&st, func(l *Location) bool { return l.Committed })
 	leavesCommitted := func(o offer) bool { return s.template(o.process).Locations[o.Source].Committed }
-	offers, badIndex := s.offers(&st)
+	offers, faulty := s.offers(&st)
 	var highest []offer
 	for _, step := range s.steps(offers) {
 		m, exists := s.take(st, step)
@@ -279,8 +281,13 @@ func (s *System) Moves(st State) (moves []Move) {
 			moves = append(moves, m)
 		}
 	}
-	// The index is evaluated in the search for actions, before any rule picks among them.
-	if badIndex {
+	// A guard is evaluated before priorities count, unless a committed process rules its edge out.
+	evaluated := func(o offer) bool {
+		return !committed || leavesCommitted(o) || slices.ContainsFunc(s.steps(append(slices.Clip(offers), o)), func(step []offer) bool {
+			return slices.Contains(step, o) && slices.ContainsFunc(step, leavesCommitted)
+		})
+	}
+	if slices.ContainsFunc(faulty, evaluated) {
 		moves = append(moves, abort())
 	}
 	return moves

@@ -4,28 +4,24 @@ import (
 	"slices"
 
 	"muppa/dbm"
-	"muppa/ta"
 )
 
-// A lasting is the set of states with a maximal path on which a formula always
+// A globally is the set of states with a maximal path on which a formula always
 // holds. As in UPPAAL, such a path has infinitely many actions (even in bounded
 // time), or lets time pass for ever, or ends in a deadlock. It is a greatest
 // fixed point: states are struck out until every one that is left has a way on.
-type lasting struct {
+type globally struct {
 	*checker
-	formula *ta.Formula
-	stays   []dbm.Union // by zone
-	kept    dbm.Arena
+	*goal
+	stays []dbm.Union // by zone
+	kept  dbm.Arena
 }
 
-// lasting looks for such a path from the initial state or, given a trigger, from
-// any reachable state where that holds.
-func (c *checker) lasting(trigger, f *ta.Formula, always string, found, absent Verdict) Result {
-	if c.incomplete != nil {
-		return Result{Reason: c.incomplete}
-	}
-	c.Renew(c.patience)
-	l := &lasting{checker: c, formula: f, stays: make([]dbm.Union, c.ZoneIDs())}
+// existsGlobally looks for such a path from the initial state or, given a trigger, from
+// any reachable state where that holds. On a graph that is not whole it may miss some.
+func (c *checker) existsGlobally(g *goal) evidence {
+	l, trigger := &globally{checker: c, goal: g, stays: make([]dbm.Union, c.ZoneIDs())}, g.trigger
+	defer func() { c.Hold(-l.kept.Bytes()) }()
 	entry := func(z *zone) dbm.Union {
 		if trigger != nil {
 			yes, _, _ := c.split(z, trigger)
@@ -36,7 +32,7 @@ func (c *checker) lasting(trigger, f *ta.Formula, always string, found, absent V
 		return nil
 	}
 	if err := l.solve(l.collect(entry)); err != nil {
-		return Result{Reason: err}
+		return evidence{reason: err}
 	}
 	starts := func(z *zone) dbm.Union {
 		if len(l.stays[z.ID]) == 0 {
@@ -44,14 +40,24 @@ func (c *checker) lasting(trigger, f *ta.Formula, always string, found, absent V
 		}
 		return c.Scratch.Intersect(l.stays[z.ID], entry(z))
 	}
-	return c.search(goal{starts, func(r *runner) bool {
-		return (trigger == nil || evaluate(trigger, r.point) == isTrue) && l.carryOn(r, always)
-	}}, found, absent)
+	return c.search(target{starts, func(r *runner) bool {
+		return (trigger == nil || evaluate(trigger, r.point) == isTrue) && l.carryOn(r, g.end)
+	}}, c.avoiding(g))
+}
+
+// allowed returns where in a zone a path may be, and where not.
+func (l *globally) allowed(z *zone) (yes, no dbm.Union) {
+	yes, no, faults := l.split(z, l.formula)
+	if l.trigger != nil && l.mayFault {
+		_, _, more := l.split(z, l.trigger)
+		yes, faults = l.Scratch.Subtract(yes, more), unite(faults, more)
+	}
+	return yes, unite(no, faults)
 }
 
 // collect starts the set with where the formula holds, in the zones that a path from
 // an entry can get to. It returns them with successors first, as far as cycles allow.
-func (l *lasting) collect(entry func(*zone) dbm.Union) (order []*zone) {
+func (l *globally) collect(entry func(*zone) dbm.Union) (order []*zone) {
 	type frame struct {
 		*zone
 		next int
@@ -61,17 +67,19 @@ func (l *lasting) collect(entry func(*zone) dbm.Union) (order []*zone) {
 	enter := func(z *zone) {
 		seen[z.ID] = true
 		l.Scratch.Reset()
-		if yes, _, _ := l.split(z, l.formula); len(yes) > 0 {
+		if yes, _ := l.allowed(z); len(yes) > 0 {
 			l.stays[z.ID], path = l.keep(z, yes), append(path, frame{z, 0})
 		}
 	}
 	for z := range l.Zones {
-		if l.Scratch.Reset(); !seen[z.ID] && len(entry(z)) > 0 {
+		l.Scratch.Reset()
+		if !seen[z.ID] && len(entry(z)) > 0 {
 			enter(z)
 		}
 		for l.Spend(0); len(path) > 0 && !l.Broken(); l.Spend(0) {
 			top := &path[len(path)-1]
-			if top.next++; top.next > len(top.Node.Out) {
+			top.next++
+			if top.next > len(top.Node.Out) {
 				order, path = append(order, top.zone), path[:len(path)-1]
 			} else if to := top.After(top.Node.Out[top.next-1]); to != nil && !seen[to.ID] {
 				enter(to)
@@ -81,18 +89,20 @@ func (l *lasting) collect(entry func(*zone) dbm.Union) (order []*zone) {
 	return order
 }
 
-func (l *lasting) solve(order []*zone) error {
+func (l *globally) solve(order []*zone) error {
 	settled := make([]bool, len(l.stays))
 	for again := true; again; {
 		again, order = false, slices.DeleteFunc(order, func(z *zone) bool { return len(l.stays[z.ID]) == 0 })
 		for _, z := range order {
-			if l.Spend(0); l.stopped() != nil {
+			l.Spend(0)
+			if l.stopped() != nil {
 				return l.stopped()
 			}
 			if settled[z.ID] {
 				continue
 			}
-			if settled[z.ID] = true; l.shrink(z) {
+			settled[z.ID] = true
+			if l.shrink(z) {
 				for from := range z.Sources {
 					settled[from.ID], again = false, true
 				}
@@ -103,7 +113,7 @@ func (l *lasting) solve(order []*zone) error {
 }
 
 // keep copies a union out of the scratch arena.
-func (l *lasting) keep(z *zone, u dbm.Union) dbm.Union {
+func (l *globally) keep(z *zone, u dbm.Union) dbm.Union {
 	if u.Includes(z.Zone) {
 		return dbm.Union{z.Zone}
 	}
@@ -116,7 +126,7 @@ func (l *lasting) keep(z *zone, u dbm.Union) dbm.Union {
 }
 
 // shrink strikes out the states of a zone that have no way on.
-func (l *lasting) shrink(z *zone) bool {
+func (l *globally) shrink(z *zone) bool {
 	l.Scratch.Reset()
 	l.Spend(z.Dim())
 	var stays dbm.Union
@@ -137,16 +147,16 @@ func (l *lasting) shrink(z *zone) bool {
 // eachWayOn calls visit, while it returns true, for each zone in which a path can
 // take an edge and stay, or can end (the edge is nil), together with the states
 // that can wait for it.
-func (l *lasting) eachWayOn(z *zone, visit func(e *edge, at dbm.Zone, from dbm.Union) bool) {
-	yes, no, _ := l.split(z, l.formula)
+func (l *globally) eachWayOn(z *zone, visit func(e *edge, at dbm.Zone, from dbm.Union) bool) {
+	yes, no := l.allowed(z)
 	offer := func(e *edge, ways dbm.Union) bool {
 		if len(no) > 0 {
 			ways = l.Scratch.Intersect(ways, yes)
 		}
-		return !slices.ContainsFunc(ways, func(at dbm.Zone) bool { return !visit(e, at, l.waitingFor(z, at, no)) })
+		return !slices.ContainsFunc(ways, func(at dbm.Zone) bool { return !visit(e, at, l.PastAvoiding(z, at, no)) })
 	}
 	ends := dbm.Union{z.Zone}
-	if !waitsForEver(z.Node) {
+	if !waitsForEver(z) {
 		ends = l.deadlocked(z)
 	}
 	for _, bad := range no {
@@ -166,38 +176,28 @@ func (l *lasting) eachWayOn(z *zone, visit func(e *edge, at dbm.Zone, from dbm.U
 	}
 }
 
-// waitingFor returns the states of z that can delay into a zone without passing a
-// bad one, by the formula of Cassez et al. (2005).
-func (l *lasting) waitingFor(z *zone, at dbm.Zone, bad dbm.Union) dbm.Union {
-	past := l.Past(z, at)
-	from := dbm.Union{past}
-	for i := 0; i < len(bad) && z.Node.Delays; i++ {
-		beforeBad := dbm.Union{l.Past(z, bad[i])}
-		free := l.Scratch.Subtract(dbm.Union{past}, beforeBad)
-		for _, early := range l.Scratch.Intersect(dbm.Union{at}, beforeBad) {
-			free = free.Add(l.Past(z, early))
-		}
-		from = l.Scratch.Intersect(from, free)
-	}
-	return from
-}
-
 // carryOn follows a path until it ends, or comes back to a discrete state.
-func (l *lasting) carryOn(r *runner, always string) bool {
-	seen := map[*node]bool{}
-	for r.err == nil && !seen[r.node] {
-		seen[r.node] = true
+func (l *globally) carryOn(r *runner, always string) bool {
+	seen := map[*node]int{} // the position on the path
+	for r.err == nil {
+		if position, again := seen[r.node]; again {
+			r.path.Loop = position + 1
+			break
+		}
+		seen[r.node] = len(r.path.States) - 1
 		e, ok := l.wayOn(r)
 		if !ok || evaluate(l.formula, r.point) != isTrue {
 			return false
 		}
 		if e == nil {
-			if r.End = "time can pass for ever here while " + always; isDeadlock(r.point) {
+			r.End = "time can pass for ever here while " + always
+			if isDeadlock(r.point) {
 				r.End = "no action is possible any more, and " + always
 			}
 			return true
 		}
-		if r.take(e); evaluate(l.formula, r.point) != isTrue {
+		r.take(e)
+		if evaluate(l.formula, r.point) != isTrue {
 			return false
 		}
 	}
@@ -206,7 +206,7 @@ func (l *lasting) carryOn(r *runner, always string) bool {
 }
 
 // wayOn delays until the path can take an edge, or ends.
-func (l *lasting) wayOn(r *runner) (way *edge, found bool) {
+func (l *globally) wayOn(r *runner) (way *edge, found bool) {
 	v := r.valuation()
 	for _, z := range r.node.Zones {
 		if found || !z.Contains(v) {
@@ -214,7 +214,8 @@ func (l *lasting) wayOn(r *runner) (way *edge, found bool) {
 		}
 		l.Scratch.Reset()
 		l.eachWayOn(z, func(e *edge, at dbm.Zone, from dbm.Union) bool {
-			if found = slices.ContainsFunc(from, func(part dbm.Zone) bool { return part.Contains(v) }); found {
+			found = slices.ContainsFunc(from, func(part dbm.Zone) bool { return part.Contains(v) })
+			if found {
 				way = e
 				r.delayInto(at)
 			}
