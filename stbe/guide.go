@@ -46,8 +46,8 @@ func (u *guide) start() {
 // lead makes the game follow a path first, as far as both sides can together.
 func (g *game) lead(path *explore.Path) {
 	z := g.root.Zones[0]
-	for _, cells := range path.States[1:] {
-		id, from := g.systems[left].StateOf(cells), z
+	for i := 1; i < len(path.States); i++ {
+		from := z
 		if g.err() != nil && !errors.Is(g.err(), ErrEffort) {
 			return
 		} else if g.graph.Take(from) {
@@ -55,7 +55,7 @@ func (g *game) lead(path *explore.Path) {
 			g.noteLoss(from)
 		}
 		for _, e := range from.Node.Out {
-			if to := from.After(e); to != nil && to.Node.Data.together && to.Node.Data.states[left].ID == id {
+			if to := from.After(e); to != nil && to.Node.Data.together && path.Has(i, to.Node.Data.states[left].Cells()) {
 				z = to
 			}
 		}

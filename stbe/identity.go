@@ -35,6 +35,7 @@ type attempt struct {
 	search *explore.Search
 
 	onlySeeds bool // the search adds no state
+	blind     bool // the origin has forgotten variables that an edit needs, so any seed is a mismatch
 	ended     bool
 	crowded   bool
 	mismatch  atomic.Uint32 // a vertex of the search
@@ -119,6 +120,7 @@ func (a *attempt) advance(ctx context.Context, effort int) bool {
 		a.origin.grow(ctx, effort, a.origins.jobs)
 		a.borrow(ctx, effort)
 	} else if a.search == nil {
+		a.config.Dead = a.own.DeadVariables(a.other)
 		a.search = explore.NewSearch(a.config)
 	}
 	return a.search != nil && a.run(ctx, effort)
@@ -135,6 +137,7 @@ func (a *attempt) borrow(ctx context.Context, effort int) {
 		return
 	}
 	a.config.Base, a.crowded, a.onlySeeds = base, base.Crowded() && !base.Complete(), a.own == a.unedited || !base.Complete()
+	a.config.Dead, a.blind = base.Dead, !base.Dead.HoldFor(a.own) || !base.Dead.HoldFor(a.other)
 	a.search = explore.NewSearch(a.config)
 	if !base.Complete() {
 		looked := a.run(ctx, effort/minor)

@@ -30,7 +30,7 @@ func (m *matcher) Enter(v *explore.Visit) bool {
 	work := own.Work + other.Work
 	own.Load(cells)
 	other.Load(cells)
-	alike := m.own.SameNames(m.other, cells) && m.sameDelays(v, other) && m.sameMoves(v) && cmp.Or(own.Err(), other.Err()) == nil
+	alike := !m.blind && m.own.SameNames(m.other, cells) && m.sameDelays(v, other) && m.sameMoves(v) && cmp.Or(own.Err(), other.Err()) == nil
 	v.Spend(own.Work + other.Work - work)
 	if !alike {
 		m.mismatch.CompareAndSwap(0, uint32(v.Vertex))
@@ -96,9 +96,9 @@ func (m *matcher) answered(v *explore.Visit, moves, replies []ta.Successor) bool
 	return true
 }
 
-// sameEffect lets two moves differ in the clocks that neither side reads before it sets them again.
+// sameEffect lets two moves differ in the variables and clocks that neither side reads before it sets them again.
 func (m *matcher) sameEffect(a, b *ta.Successor) bool {
-	if a.Action != b.Action || !slices.Equal(a.Cells, b.Cells) {
+	if a.Action != b.Action || !m.config.Dead.Same(a.Cells, b.Cells) {
 		return false
 	} else if slices.Equal(a.Resets, b.Resets) {
 		return true

@@ -97,6 +97,7 @@ func (o *origin) grow(ctx context.Context, effort, jobs int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.search == nil {
+		o.config.Dead = o.config.Semantics.DeadVariables()
 		o.search = explore.NewSearch(o.config)
 	}
 	err := o.search.Run(ctx, effort, jobs)

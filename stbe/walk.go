@@ -161,8 +161,7 @@ func (w *walker) repeat(r *run) {
 // followLead follows the discrete states of the lead for as long as random delays allow.
 func (w *walker) followLead() {
 	for i := 1; i < len(w.lead.States) && w.open(); i++ {
-		target := w.systems[w.runner].StateOf(w.lead.States[i])
-		m, delay := w.choose(w.point, func(m *ta.Move) bool { return m.Target == target })
+		m, delay := w.choose(w.point, func(m *ta.Move) bool { return w.lead.Has(i, w.systems[w.runner].Cells(m.Target)) })
 		if m == nil {
 			return
 		}

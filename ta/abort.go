@@ -36,13 +36,5 @@ func (n *Network) conditionMayAbort(c Condition) bool {
 }
 
 func (n *Network) codeMayAbort(code *expr.Expr) bool {
-	if !mayFault(code) {
-		return false
-	}
-	may, known := n.faulting.Load(code)
-	if !known {
-		may = n.Summarise(code).MayFault
-		n.faulting.Store(code, may)
-	}
-	return may.(bool)
+	return mayFault(code) && n.summary(code).MayFault
 }

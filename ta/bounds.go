@@ -124,10 +124,7 @@ func (b *ClockBounds) Demand(cells []int32, x dbm.Clock, bounds dbm.LUBounds) (D
 // sets reports whether some edge of the process surely sets a clock.
 func (g *graph) sets(x dbm.Clock) bool {
 	return slices.ContainsFunc(g.process.Locations, func(l *Location) bool {
-		return slices.ContainsFunc(l.Edges, func(e Edge) bool {
-			sets, _ := alwaysSets(e.Update, x, maxCallDepth)
-			return sets
-		})
+		return slices.ContainsFunc(l.Edges, func(e Edge) bool { return alwaysSets(e.Update, x) })
 	})
 }
 

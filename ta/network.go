@@ -35,9 +35,9 @@ type Network struct {
 	sites   []site
 	graphs  func() []*graph // of the origin's processes
 
-	meta     *metaAnalysis // of the origin; nil without meta variables
-	symmetry *Symmetry
-	faulting *sync.Map // from *expr.Expr to whether it may fault; shared with the origin
+	meta      *metaAnalysis // of the origin; nil without meta variables
+	symmetry  *Symmetry
+	summaries *sync.Map // from *expr.Expr to *expr.Summary; shared with the origin
 }
 
 // A Layout is the memory of a network.
@@ -159,7 +159,7 @@ func (t *Term) Code() [5]*expr.Expr {
 
 // New returns the network of the processes.
 func New(layout *Layout, processes []*Process) *Network {
-	n := &Network{Layout: layout, processes: processes, faulting: new(sync.Map)}
+	n := &Network{Layout: layout, processes: processes, summaries: new(sync.Map)}
 	n.origin, n.meta = n, newMetaAnalysis(n)
 	n.graphs = sync.OnceValue(func() []*graph {
 		graphs := make([]*graph, len(processes))

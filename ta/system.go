@@ -118,9 +118,6 @@ func (s *System) State(id StateID) *State {
 	return base.dense[id]
 }
 
-// StateOf returns the id of the state with some cells.
-func (s *System) StateOf(cells []int32) StateID { return s.intern(cells) }
-
 // Cells returns those of the state with an id, nil for the sink behind an error action.
 func (s *System) Cells(id StateID) []int32 { return s.vectors[id] }
 

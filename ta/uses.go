@@ -101,7 +101,7 @@ func (uses clockUses) at(l *Location) clockUses {
 func (uses clockUses) before(label *Label, after clockUses) (clockUses, bool) {
 	grown := false
 	for _, u := range after {
-		if sets, _ := alwaysSets(label.Update, u.clock, maxCallDepth); !sets {
+		if !alwaysSets(label.Update, u.clock) {
 			var more bool
 			uses, more = uses.with(u)
 			grown = grown || more
@@ -110,34 +110,12 @@ func (uses clockUses) before(label *Label, after clockUses) (clockUses, bool) {
 	return uses, grown
 }
 
-// maxCallDepth is how far into calls the search for a clock's reset goes.
-const maxCallDepth = 3
-
-// alwaysSets reports whether code surely sets a clock, and if not, whether it
-// may return from its function.
-func alwaysSets(e *expr.Expr, clock dbm.Clock, depth int) (sets, returns bool) {
-	if e == nil {
-		return false, false
-	}
-	switch e.Op {
-	case expr.SetClock:
-		return e.A.IsConst() && e.A.K == int64(clock), false
-	case expr.Scope:
-		return alwaysSets(e.A, clock, depth)
-	case expr.Call:
-		if depth > 0 {
-			sets, _ = alwaysSets(e.Func.Body, clock, depth-1)
-		}
-	case expr.Block:
-		for _, statement := range e.List {
-			if sets, returns = alwaysSets(statement, clock, depth); sets || returns {
-				break
-			}
-		}
-	default:
-		e.Walk(func(inner *expr.Expr) { returns = returns || inner.Op == expr.Return })
-	}
-	return sets, returns
+// alwaysSets reports whether code surely sets a clock.
+func alwaysSets(code *expr.Expr, clock dbm.Clock) (sets bool) {
+	eachSureStatement(code, maxCallDepth, func(e *expr.Expr) {
+		sets = sets || e.Op == expr.SetClock && e.A.IsConst() && e.A.K == int64(clock)
+	})
+	return sets
 }
 
 // A useTable is the uses of one process while they are being worked out.

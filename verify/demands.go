@@ -83,12 +83,9 @@ func (d *demandSet) addPath(s *sweep, g *goal, path *explore.Path) {
 	for i, cells := range path.States {
 		stepper.Load(cells)
 		d.add(s, cells, stepper.Invariant(), false)
-		var next []int32
-		if i+1 < len(path.States) {
-			next = path.States[i+1]
-		}
+		last := i+1 == len(path.States)
 		for _, m := range stepper.Successors(ta.Filter{}) {
-			if slices.Equal(m.Cells, next) {
+			if last && m.Cells == nil || !last && path.Has(i+1, m.Cells) {
 				d.add(s, cells, m.Guard, false)
 			}
 		}

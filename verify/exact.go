@@ -13,7 +13,12 @@ import (
 // confirm reports whether a run along a path reaches a goal, and if so settles it.
 func (q *inquiry) confirm(ctx context.Context, g *goal, path *explore.Path) bool {
 	monitor := explore.Along(path, newMonitor(q.sem, g.watched()))
-	c := newChecker(ctx, q.systems.System(q.sem.Network(), q.sem.Reading()), monitor, explore.Unobserved, q.budget)
+	// Without a loop each state has one zone, so precision is free, and saves backward passes.
+	extrapolation := explore.Symmetric
+	if path.Loop >= 0 {
+		extrapolation = explore.Unobserved
+	}
+	c := newChecker(ctx, q.systems.System(q.sem.Network(), q.sem.Reading()), monitor, extrapolation, q.budget)
 	defer c.Release()
 	// The zones along a path are few, unless it has a loop that takes long to settle.
 	const perStep = 1 << 18

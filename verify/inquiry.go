@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"muppa/internal/engine/explore"
 	"muppa/internal/engine/schedule"
@@ -15,6 +16,7 @@ import (
 type inquiry struct {
 	sem       *ta.Semantics
 	budget    explore.Budget
+	dead      func() *ta.DeadVariables
 	systems   *ta.Cache // of the worker that has the turn
 	goals     []*goal
 	questions []question
@@ -49,6 +51,7 @@ const huntParts = 8
 // newInquiry settles the goals that need no search.
 func newInquiry(sem *ta.Semantics, goals []*goal, questions []question, budget explore.Budget) *inquiry {
 	q := &inquiry{sem: sem, budget: budget, goals: goals, questions: questions, configs: map[*group]explore.Config{}, needed: map[*goal]bool{}}
+	q.dead = sync.OnceValue(func() *ta.DeadVariables { return sem.DeadVariables() })
 	q.asked = slices.Repeat([]bool{true}, len(questions))
 	stepper := ta.NewStepper(sem)
 	stepper.Load(sem.Initial())

@@ -103,6 +103,9 @@ func (b *Baseline) newTrial(mutant *ta.Network, o JudgeOptions) *trial {
 			goals[lockGoal].group = nil
 		}
 		q := newInquiry(base.sem.Of(mutant), goals, base.questions, base.budget)
+		if dead := base.dead(); dead.HoldFor(q.sem) {
+			q.dead = base.dead
+		}
 		for i, r := range b.Outcomes[pass].Results {
 			q.asked[i] = r.Verdict != Undecided
 		}
@@ -158,7 +161,7 @@ const besideBase = 4
 // lenders returns the sweeps of a group whose states can serve a mutant.
 func (q *inquiry) lenders(g *group, mutant *ta.Semantics) (sweeps []*sweep) {
 	for _, m := range q.means {
-		if s, ok := m.means.(*sweep); ok && s.group == g && s.search != nil && s.search.Complete() && s.search.Fits(mutant) {
+		if s, ok := m.means.(*sweep); ok && s.group == g && s.search != nil && s.search.Complete() && s.search.Fits(mutant) && s.search.Dead.HoldFor(mutant) {
 			sweeps = append(sweeps, s)
 		}
 	}

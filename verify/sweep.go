@@ -92,6 +92,9 @@ const slice = 32 << 20
 func (s *sweep) advance(ctx context.Context, t schedule.Turn) {
 	before, states := 0, 0
 	if s.search == nil {
+		if s.config.Base == nil {
+			s.config.Dead = s.dead()
+		}
 		s.search = explore.NewSearch(s.config)
 	} else {
 		before, states = s.search.Work(), s.search.States()

@@ -174,7 +174,11 @@ func (a *analysis) accumulate(statement *Expr) bool {
 		how = use{kind: exclusive}
 	}
 	a.faultIf(!result.inside(store.Range))
-	a.eachCell(address, func(cell int64) { a.uses.add(cell, how) })
+	a.eachCell(address, func(cell int64) {
+		a.uses.add(cell, how)
+		a.note(&a.reads, cell)
+		a.note(&a.writes, cell)
+	})
 	return true
 }
 

@@ -19,9 +19,20 @@ func union(a, b []int32) []int32 {
 	if len(b) == 0 {
 		return a
 	}
-	both := slices.Concat(a, b)
-	slices.Sort(both)
-	return slices.Compact(both)
+	return sorted(slices.Concat(a, b))
+}
+
+// sorted sorts some cells in place, and drops those that are repeated.
+func sorted(cells []int32) []int32 {
+	slices.Sort(cells)
+	return slices.Compact(cells)
+}
+
+// note adds a cell to a list, if it is a variable.
+func (a *analysis) note(list *[]int32, cell int64) {
+	if a.isVariable(cell) {
+		*list = append(*list, int32(cell))
+	}
 }
 
 // below drops the cells of frames from a map, given the first of them.
@@ -74,6 +85,7 @@ func (a *analysis) read(address interval, local Range) (v abstract) {
 			values = local.interval()
 		}
 		a.uses.add(cell, use{kind: reads})
+		a.note(&a.reads, cell)
 		a.spend(len(v.sources))
 		if one := (abstract{values, a.sourcesOf(a.flow, cell)}); cell == address.low {
 			v = one
@@ -97,6 +109,7 @@ func (a *analysis) readCells(address interval, n int) []abstract {
 func (a *analysis) store(address interval, v abstract) {
 	a.eachCell(address, func(cell int64) {
 		a.uses.add(cell, storing(v.interval))
+		a.note(&a.writes, cell)
 		switch {
 		case a.flow.sources == nil:
 		case a.isVariable(cell) && !a.isTraced(cell):

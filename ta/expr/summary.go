@@ -16,10 +16,11 @@ type Memory struct {
 // A Summary says what code may do in any state. It may claim more than can
 // happen, and never less.
 type Summary struct {
-	Values   Range // of the result
-	MayFault bool
-	Uses     Uses
-	Ordered  Sets // those over which a loop or quantifier may depend on the order of the values
+	Values        Range // of the result
+	MayFault      bool
+	Uses          Uses
+	Reads, Writes []int32 // variables, sorted
+	Ordered       Sets    // those over which a loop or quantifier may depend on the order of the values
 
 	// Decisive lists the traced cells whose value from before the code may reach a
 	// condition, an index, a divisor, a clock, an untraced variable or the result.
@@ -28,8 +29,8 @@ type Summary struct {
 	// values from before the code may end up in it.
 	Sources map[int64][]int32
 
-	// Incomplete says that the code is too large. Uses, Decisive and Sources then
-	// mean nothing.
+	// Incomplete says that the code is too large. Uses, Reads, Writes, Decisive and
+	// Sources then mean nothing.
 	Incomplete bool
 }
 
@@ -69,6 +70,7 @@ func (m Memory) Summarise(code *Expr) *Summary {
 	values := result.clamp(AnyInt())
 	return &Summary{
 		Values: Range{int32(values.low), int32(values.high)}, MayFault: a.mayFault, Ordered: a.ordered,
+		Reads: slices.Clone(sorted(a.reads)), Writes: slices.Clone(sorted(a.writes)),
 		Uses: below(a.uses, a.top), Decisive: a.decisive, Sources: below(a.flow.sources, a.top),
 	}
 }
@@ -86,13 +88,14 @@ func (v abstract) join(w abstract) abstract {
 // An analysis mirrors a [Machine]: its frames lie at the same addresses.
 type analysis struct {
 	Memory
-	frame, top int64
-	known      map[int64]interval // of counters, and of parameters that are never written
-	work       int
-	ordered    Sets
-	decisive   []int32
-	flow       flow
-	exit       *exit // of the running function
+	frame, top    int64
+	known         map[int64]interval // of counters, and of parameters that are never written
+	work          int
+	ordered       Sets
+	decisive      []int32
+	reads, writes []int32
+	flow          flow
+	exit          *exit // of the running function
 	conduct
 }
 

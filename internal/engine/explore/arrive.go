@@ -25,6 +25,11 @@ var errAsymmetric = errors.New("the live clocks are not symmetric")
 
 // arrive returns the vertex whose zone includes an arrival, and adds it if there is none.
 func (w *worker) arrive(a arrival) Vertex {
+	if w.Dead != nil {
+		w.alive = append(w.alive[:0], a.cells...)
+		w.Dead.Reset(w.alive)
+		a.cells = w.alive
+	}
 	if w.orbits != nil {
 		a.cells = w.orbits.canonical(a.cells, a.zone, w.visit.Dims, a.resets)
 		w.work += 8 * len(a.cells)

@@ -15,7 +15,12 @@ type Path struct {
 	Movers []ta.ProcessID
 	// Loop is the position of the state that follows the last one, or -1.
 	Loop int
+
+	dead *ta.DeadVariables
 }
+
+// Has reports whether the state at a position stands for one with some cells.
+func (p *Path) Has(position int, cells []int32) bool { return p.dead.Same(p.States[position], cells) }
 
 // PathTo returns the path on which a vertex was found. The search must not be running.
 func (s *Search) PathTo(v Vertex) *Path {
@@ -24,7 +29,7 @@ func (s *Search) PathTo(v Vertex) *Path {
 		vertices = append(vertices, v)
 	}
 	slices.Reverse(vertices)
-	path, packer := &Path{Loop: -1}, s.reader()
+	path, packer := &Path{Loop: -1, dead: s.Dead}, s.reader()
 	var orbits *orbits
 	var actual permutation // takes a representative to the state that the run is in
 	if s.Symmetry != nil {
@@ -83,7 +88,7 @@ func (a *along) Step(state int, from []int32, move *ta.Effect, to []int32) []Rea
 		} else {
 			mover = a.path.Movers[next]
 		}
-		if next < 0 || mover != ta.AnyProcess && mover != move.Processes[0] || !slices.Equal(to, a.path.States[next]) {
+		if next < 0 || mover != ta.AnyProcess && mover != move.Processes[0] || !a.path.Has(next, to) {
 			return nil
 		}
 	}

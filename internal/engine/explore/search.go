@@ -51,6 +51,8 @@ type Config struct {
 	NewVisitor func() Visitor // for each worker; may be nil
 	NewMonitor func() Monitor // likewise
 
+	// Dead, if set, keeps one of the states that differ only in dead variables.
+	Dead *ta.DeadVariables
 	// Symmetry, if set, keeps one state of each orbit. Visitors must not tell those apart.
 	Symmetry *ta.Symmetry
 	// Links keeps the edges that leave marked vertices, for [Search.Stay]. It rules out symmetry.
@@ -68,7 +70,7 @@ type Config struct {
 	// that the edit touches, its seeds, and stops wherever it comes back to one. It may then
 	// reach states that only the origin leads to. If the base is not complete, this search
 	// proves nothing, and must be released before the base goes on. The base decides on
-	// the symmetry, links, cycles and hulls.
+	// the dead variables, symmetry, links, cycles and hulls.
 	Base *Search
 	// MoreSites makes the states at some other places seeds too.
 	MoreSites []ta.Place
@@ -99,7 +101,7 @@ func NewSearch(c Config) *Search {
 	}
 	monitor := s.NewMonitor()
 	if base := c.Base; base != nil {
-		s.Symmetry, s.Links, s.Cycles, s.Hull = base.Symmetry, base.Links, base.Cycles, base.Hull
+		s.Dead, s.Symmetry, s.Links, s.Cycles, s.Hull = base.Dead, base.Symmetry, base.Links, base.Cycles, base.Hull
 		s.heap, s.codec, s.runs.Below = store.NewHeap(base.heap), base.codec, &base.runs
 		s.numbered.Store(base.numbered.Load())
 		s.frontier.seeds = newSeeds(s)
@@ -122,7 +124,8 @@ func NewSearch(c Config) *Search {
 }
 
 // Fits reports whether s can be the base of a search of an edit of its network. That
-// search needs the same monitor, and the bounds for at least the same observations and demands.
+// search needs the same monitor, and the bounds for at least the same observations and
+// demands. Unless it adds no state, the dead variables must also hold for the edit.
 func (s *Search) Fits(edit *ta.Semantics) bool {
 	return s.Base == nil && s.root != 0 && edit.Network().Origin() == s.Semantics.Network() &&
 		(s.Symmetry == nil || s.Symmetry == edit.Network().Symmetry()) && s.codec.Fits(cellRanges(edit, s.workers[0].monitor))

@@ -43,6 +43,7 @@ type worker struct {
 
 	// Buffers.
 	cells     []int32
+	alive     []int32 // cells with the dead ones reset
 	bounds    []dbm.LUBounds
 	guard     []dbm.Constraint
 	resets    []ta.Reset
