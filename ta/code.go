@@ -2,20 +2,83 @@ package ta
 
 import (
 	"slices"
+	"sync"
 
 	"muppa/ta/expr"
 )
 
-// summary returns what code may do. That is worked out once for an origin and its edits.
-func (n *Network) summary(code *expr.Expr) *expr.Summary {
-	if known, ok := n.summaries.Load(code); ok {
+// Summaries say what code may do while the variables are within some ranges. An origin
+// and its edits share them.
+type summaries struct {
+	memory   expr.Memory
+	constant cellBits // the variables that are taken to keep their initial values
+	known    sync.Map // from *expr.Expr to *expr.Summary
+}
+
+func (s *summaries) of(code *expr.Expr) *expr.Summary {
+	if known, ok := s.known.Load(code); ok {
 		return known.(*expr.Summary)
 	}
-	s := n.Summarise(code)
-	s.Uses = nil
-	n.summaries.Store(code, s)
+	summary := s.memory.Summarise(code)
+	summary.Uses = nil
+	s.known.Store(code, summary)
+	return summary
+}
+
+// addWrites adds the variables that the edges of a location may set.
+func (s *summaries) addWrites(cells *cellBits, l *Location) {
+	for _, e := range l.Edges {
+		if e.Update == nil {
+			continue
+		}
+		summary := s.of(e.Update)
+		for _, cell := range summary.Writes {
+			cells.add(cell)
+		}
+		for cell := 0; summary.Incomplete && cell < s.memory.Variables; cell++ {
+			cells.add(int32(cell))
+		}
+	}
+}
+
+// narrowSummaries finds those for the states that n can reach, in which a variable that no
+// edge sets has its initial value. A template's parameter that is not const is such a one.
+func (n *Network) narrowSummaries() *summaries {
+	var written cellBits
+	if n.origin != n {
+		for _, p := range n.patches {
+			n.declared.addWrites(&written, p.Location)
+		}
+		if written.meets(n.origin.reachable().constant) {
+			return n.declared
+		}
+		return n.origin.reachable()
+	}
+	for p := 0; p < len(n.processes) && len(n.Variables) > 0; p++ {
+		for _, l := range n.processes[p].Locations {
+			n.declared.addWrites(&written, l)
+		}
+	}
+	s := &summaries{memory: n.memory()}
+	for cell := range int32(len(n.Variables)) {
+		if !written.has(cell) {
+			s.constant.add(cell)
+		}
+	}
+	if s.constant == nil {
+		return n.declared
+	}
+	s.memory.Range = func(cell int) expr.Range {
+		if v := &n.Variables[cell]; s.constant.has(int32(cell)) {
+			return expr.Range{Low: v.Initial, High: v.Initial}
+		}
+		return n.Variables[cell].values()
+	}
 	return s
 }
+
+// summary returns what code may do in the states that n can reach.
+func (n *Network) summary(code *expr.Expr) *expr.Summary { return n.reachable().of(code) }
 
 // eachRead calls visit for the variables that code may read, some of them repeatedly.
 func (n *Network) eachRead(code *expr.Expr, visit func(cell int32)) {

@@ -17,33 +17,6 @@ type DeadVariables struct {
 	live  [][]cellBits // by process and location, over those cells; nil if it reads none
 }
 
-// A cellBits is a set of variables. Those beyond its length are not in it.
-type cellBits []uint64
-
-func (b cellBits) has(i int32) bool { return int(i/64) < len(b) && b[i/64]&(1<<(i%64)) != 0 }
-
-func (b *cellBits) add(i int32) {
-	for int(i/64) >= len(*b) {
-		*b = append(*b, 0)
-	}
-	(*b)[i/64] |= 1 << (i % 64)
-}
-
-// addBut adds the cells of one set that are not in another, and reports whether any is new.
-func (b *cellBits) addBut(more, but cellBits) (grown bool) {
-	for len(*b) < len(more) {
-		*b = append(*b, 0)
-	}
-	for k, word := range more {
-		if k < len(but) {
-			word &^= but[k]
-		}
-		grown = grown || word&^(*b)[k] != 0
-		(*b)[k] |= word
-	}
-	return grown
-}
-
 // maxLiveness bounds the variables times the locations of a process that is analysed.
 const maxLiveness = 1 << 26
 
@@ -51,13 +24,16 @@ const maxLiveness = 1 << 26
 // the origin, it finds those that are dead in both.
 func (s *Semantics) DeadVariables(beside ...*Semantics) *DeadVariables {
 	n := s.net
+	if len(n.Variables) == 0 || slices.ContainsFunc(beside, func(o *Semantics) bool { return o.net.reachable() != n.reachable() }) {
+		return nil
+	}
 	var written, everywhere cellBits
 	for i := range s.reading.Observations {
 		n.addReads(&everywhere, s.reading.Observations[i].code)
 	}
 	byProcess := make([][]cellBits, len(n.processes))
 	for _, p := range s.running {
-		if len(n.Variables) == 0 || len(n.Variables)*len(n.processes[p].Locations) > maxLiveness {
+		if len(n.Variables)*len(n.processes[p].Locations) > maxLiveness {
 			return nil
 		}
 		byProcess[p] = s.liveness(p, beside, &written)
@@ -151,13 +127,8 @@ func (s *Semantics) liveness(p ProcessID, beside []*Semantics, written *cellBits
 		for _, e := range location.Edges {
 			n.addReads(&live[l], e.Label.code)
 			into[e.Target] = append(into[e.Target], step{l, overwritten(e.Label)})
-			if e.Update == nil {
-				continue
-			}
-			for _, cell := range n.summary(e.Update).Writes {
-				written.add(cell)
-			}
 		}
+		n.reachable().addWrites(written, location)
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, in := range into[queue[0]] {
@@ -205,7 +176,10 @@ func (d *DeadVariables) Same(a, b []int32) bool {
 
 // HoldFor reports whether the variables are dead in an edit of the network too.
 func (d *DeadVariables) HoldFor(edit *Semantics) bool {
-	return d == nil || edit.net.origin == d.sem.net && !slices.ContainsFunc(edit.net.patches, func(p patch) bool {
+	if d == nil {
+		return true
+	}
+	return edit.net.origin == d.sem.net && edit.net.reachable() == d.sem.net.reachable() && !slices.ContainsFunc(edit.net.patches, func(p patch) bool {
 		var needed cellBits
 		edit.net.addReads(&needed, p.Location.Invariant.code)
 		for _, e := range p.Location.Edges {

@@ -37,7 +37,8 @@ type Network struct {
 
 	meta      *metaAnalysis // of the origin; nil without meta variables
 	symmetry  *Symmetry
-	summaries *sync.Map // from *expr.Expr to *expr.Summary; shared with the origin
+	declared  *summaries // for any state
+	reachable func() *summaries
 }
 
 // A Layout is the memory of a network.
@@ -159,7 +160,8 @@ func (t *Term) Code() [5]*expr.Expr {
 
 // New returns the network of the processes.
 func New(layout *Layout, processes []*Process) *Network {
-	n := &Network{Layout: layout, processes: processes, summaries: new(sync.Map)}
+	n := &Network{Layout: layout, processes: processes, declared: &summaries{memory: layout.memory()}}
+	n.reachable = sync.OnceValue(n.narrowSummaries)
 	n.origin, n.meta = n, newMetaAnalysis(n)
 	n.graphs = sync.OnceValue(func() []*graph {
 		graphs := make([]*graph, len(processes))

@@ -99,7 +99,7 @@ func (n *Network) newPlan(l *Location, edited []*Label) *plan {
 			if sync.Index == nil {
 				e.channel = &sync.Channels[0]
 				e.key = keyOf(e.channel)
-				e.passive = !sync.Send && !n.conditionMayAbort(e.Guard)
+				e.passive = !sync.Send && !n.declared.conditionMayAbort(e.Guard)
 			}
 			if sync.Channels[0].Urgent {
 				p.urgent = append(p.urgent, e)

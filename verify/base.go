@@ -54,6 +54,9 @@ func CheckBase(ctx context.Context, base *ta.Network, passes []Pass, o Options) 
 		more = false
 		for _, q := range b.inquiries {
 			more = q.advance(ctx, schedule.Alone(effort, o.Jobs), never) || more
+			if effort == schedule.First {
+				q.addSlicings(q.goals, func(parts *ta.Parts, g *goal) ta.Cone { return parts.ConeOf(g.requirement.observations()) })
+			}
 		}
 	}
 	for _, q := range b.inquiries {

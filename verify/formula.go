@@ -224,3 +224,44 @@ func isDeadlock(p ta.Point) bool {
 	}
 	return true
 }
+
+// maxFalsehoodLeaves keeps the truth table of a formula small.
+const maxFalsehoodLeaves = 8
+
+// isFalsehood recognises a small formula that is false whatever its leaves are, such as
+// the one that A[] true asks to reach.
+func isFalsehood(f *ta.Formula) bool {
+	var leaves []int
+	number := func(leaf *ta.Formula) int {
+		if leaf.Connective == ta.Deadlock {
+			return -1
+		}
+		return leaf.Observation
+	}
+	eachLeaf(f, true, func(leaf *ta.Formula, _ bool) {
+		if len(leaves) <= maxFalsehoodLeaves && !slices.Contains(leaves, number(leaf)) {
+			leaves = append(leaves, number(leaf))
+		}
+	})
+	if len(leaves) > maxFalsehoodLeaves {
+		return false
+	}
+	var holds func(f *ta.Formula, row int) bool
+	holds = func(f *ta.Formula, row int) bool {
+		switch f.Connective {
+		case ta.Atom, ta.Deadlock:
+			return row>>slices.Index(leaves, number(f))&1 != 0
+		case ta.Not:
+			return !holds(f.Operands[0], row)
+		default:
+			some := f.Connective == ta.Some
+			return slices.ContainsFunc(f.Operands, func(operand *ta.Formula) bool { return holds(operand, row) == some }) == some
+		}
+	}
+	for row := range 1 << len(leaves) {
+		if holds(f, row) {
+			return false
+		}
+	}
+	return true
+}

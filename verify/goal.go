@@ -54,7 +54,9 @@ type evidence struct {
 	// states of the path. The run of a staying goal alone may be cut off before it repeats.
 	sufficient bool
 
-	proof *sweep // the one that has shown it unreachable, if one has
+	// One of these has shown it unreachable, unless that took no forward search.
+	proof *sweep
+	cone  ta.Cone // of a slice
 }
 
 // A question is a requirement as goals, given by their positions.

@@ -16,6 +16,7 @@ import (
 type inquiry struct {
 	sem       *ta.Semantics
 	budget    explore.Budget
+	parts     func() *ta.Parts
 	dead      func() *ta.DeadVariables
 	systems   *ta.Cache // of the worker that has the turn
 	goals     []*goal
@@ -52,6 +53,7 @@ const huntParts = 8
 func newInquiry(sem *ta.Semantics, goals []*goal, questions []question, budget explore.Budget) *inquiry {
 	q := &inquiry{sem: sem, budget: budget, goals: goals, questions: questions, configs: map[*group]explore.Config{}, needed: map[*goal]bool{}}
 	q.dead = sync.OnceValue(func() *ta.DeadVariables { return sem.DeadVariables() })
+	q.parts = sync.OnceValue(sem.Parts)
 	q.asked = slices.Repeat([]bool{true}, len(questions))
 	stepper := ta.NewStepper(sem)
 	stepper.Load(sem.Initial())
@@ -60,18 +62,12 @@ func newInquiry(sem *ta.Semantics, goals []*goal, questions []question, budget e
 		switch {
 		case !legal && g.kind == aborting:
 			g.evidence = evidence{status: reached, run: &Run{End: "the initial state breaks an invariant"}}
-		case !legal, g.kind == aborting && !mayAbort, g.kind == reaching && isFalsehood(g.formula):
+		case !legal, g.kind == aborting && !mayAbort, g.kind == reaching && isFalsehood(g.formula),
+			g.trigger != nil && isFalsehood(&ta.Formula{Connective: ta.All, Operands: []*ta.Formula{g.trigger, g.formula}}):
 			g.status = unreachable
 		}
 	}
 	return q
-}
-
-// isFalsehood recognises the formula false, which A[] true asks to reach.
-func isFalsehood(f *ta.Formula) bool {
-	leaves := 0
-	eachLeaf(f, true, func(*ta.Formula, bool) { leaves++ })
-	return leaves == 0 && evaluate(f, ta.Point{}) == isFalse
 }
 
 // byGroup calls visit for each group with its open goals.
@@ -152,7 +148,7 @@ func (q *inquiry) dropEnded() {
 			if m.ended != nil && (!q.lends || !errors.Is(m.ended, errComplete)) {
 				m.release()
 			}
-		case *exact:
+		case *exact, *slicing:
 			if !m.serves() {
 				m.release()
 			}

@@ -132,13 +132,22 @@ func (q *inquiry) begin(ctx context.Context, base *inquiry) {
 			q.decideExactly(g)
 		}
 	}
+	cones := map[*goal]ta.Cone{}
+	for i, known := range base.goals {
+		if known.cone != nil {
+			cones[q.goals[i]] = known.cone
+		}
+	}
+	sliced := slices.DeleteFunc(slices.Clone(q.goals), func(g *goal) bool { return cones[g] == nil })
+	q.addSlicings(sliced, func(_ *ta.Parts, g *goal) ta.Cone { return cones[g] })
 	q.byGroup(func(g *group, goals []*goal) {
 		own := goals
 		for _, lender := range base.lenders(g, q.sem) {
 			var borrowing []*goal
 			for i, known := range base.goals {
-				// A goal that needed no search is one that the lender has not met either.
-				unmet := known.proof == lender || known.proof == nil && (known.status == unreachable || known.kind == locking && !lender.config.Hull)
+				// An abort that the ranges rule out in the base is one that the lender has not met either.
+				unmet := known.proof == lender || known.proof == nil && known.cone == nil &&
+					(known.status == unreachable && known.kind == aborting || known.kind == locking && !lender.config.Hull)
 				if unmet && slices.Contains(own, q.goals[i]) {
 					borrowing = append(borrowing, q.goals[i])
 				}

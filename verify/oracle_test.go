@@ -110,7 +110,9 @@ func TestEveryMeansGivesTheSameAnswers(t *testing.T) {
 		q := randomQuestion(t, g)
 		want := q.check(t, verify.Options{}, q.texts...).Results
 		sem, requirements := prepare(t, q.Subject, q.texts...)
-		for means, results := range verify.CheckEachWay(t.Context(), sem, requirements) {
+		ways, sliced := verify.CheckEachWay(t.Context(), sem, requirements)
+		tally["sliced"] += sliced
+		for means, results := range ways {
 			for i, r := range results {
 				if r.Verdict != want[i].Verdict {
 					t.Fatalf("%s by %s: %s (%v), want %s\n%s", q.texts[i], means, r.Verdict, r.Reason, want[i].Verdict, q)

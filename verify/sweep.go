@@ -24,6 +24,7 @@ type sweep struct {
 	mu       sync.Mutex // for what the workers note in the watches
 	deadline int        // the states up to which demands are collected for spurious goals
 	ended    error      // why it cannot go on, once it cannot
+	nextLook int        // the work from which the links are searched again
 	retries  int
 	hasHull  bool
 	spent    int // work
@@ -111,11 +112,13 @@ func (s *sweep) advance(ctx context.Context, t schedule.Turn) {
 			s.handOver()
 		}
 	}
+	// A look at the links of a base can cost more than the turn did.
+	if work := s.search.Work(); !errors.Is(err, ta.ErrLimit) && (work >= s.nextLook || !errors.Is(err, explore.ErrPaused)) {
+		s.confirmStays(ctx)
+		s.nextLook = s.search.Work() + 4*(s.search.Work()-work)
+	}
 	s.spent = s.search.Work()
 	s.work, s.states = s.work+s.search.Work()-before, s.states+s.search.States()-states
-	if !errors.Is(err, ta.ErrLimit) {
-		s.confirmStays(ctx)
-	}
 	if !errors.Is(err, explore.ErrPaused) {
 		s.handOver()
 		s.end(err)
@@ -153,7 +156,7 @@ func (s *sweep) end(err error) {
 func (s *sweep) release() {
 	if s.search != nil {
 		s.search.Release()
-		s.search = nil
+		s.search, s.nextLook = nil, 0
 	}
 }
 

@@ -20,6 +20,7 @@ type Summary struct {
 	MayFault      bool
 	Uses          Uses
 	Reads, Writes []int32 // variables, sorted
+	Clocks        []int32 // that may be set, sorted
 	Ordered       Sets    // those over which a loop or quantifier may depend on the order of the values
 
 	// Decisive lists the traced cells whose value from before the code may reach a
@@ -29,8 +30,8 @@ type Summary struct {
 	// values from before the code may end up in it.
 	Sources map[int64][]int32
 
-	// Incomplete says that the code is too large. Uses, Reads, Writes, Decisive and
-	// Sources then mean nothing.
+	// Incomplete says that the code is too large. Uses, the lists of cells and Sources
+	// then mean nothing.
 	Incomplete bool
 }
 
@@ -70,7 +71,7 @@ func (m Memory) Summarise(code *Expr) *Summary {
 	values := result.clamp(AnyInt())
 	return &Summary{
 		Values: Range{int32(values.low), int32(values.high)}, MayFault: a.mayFault, Ordered: a.ordered,
-		Reads: slices.Clone(sorted(a.reads)), Writes: slices.Clone(sorted(a.writes)),
+		Reads: slices.Clone(sorted(a.reads)), Writes: slices.Clone(sorted(a.writes)), Clocks: sorted(a.clocks),
 		Uses: below(a.uses, a.top), Decisive: a.decisive, Sources: below(a.flow.sources, a.top),
 	}
 }
@@ -88,14 +89,14 @@ func (v abstract) join(w abstract) abstract {
 // An analysis mirrors a [Machine]: its frames lie at the same addresses.
 type analysis struct {
 	Memory
-	frame, top    int64
-	known         map[int64]interval // of counters, and of parameters that are never written
-	work          int
-	ordered       Sets
-	decisive      []int32
-	reads, writes []int32
-	flow          flow
-	exit          *exit // of the running function
+	frame, top            int64
+	known                 map[int64]interval // of counters, and of parameters that are never written
+	work                  int
+	ordered               Sets
+	decisive              []int32
+	reads, writes, clocks []int32
+	flow                  flow
+	exit                  *exit // of the running function
 	conduct
 }
 
@@ -231,7 +232,10 @@ func (a *analysis) assign(e *Expr) abstract {
 	case SetClock:
 		a.faultIf(v.low < 0)
 		a.decide(v)
-		a.eachCell(address, func(clock int64) { a.uses.add(-clock, storing(v.interval)) })
+		a.eachCell(address, func(clock int64) {
+			a.uses.add(-clock, storing(v.interval))
+			a.clocks = append(a.clocks, int32(clock))
+		})
 		return v
 	}
 	var old abstract
@@ -308,6 +312,9 @@ func (a *analysis) statement(e *Expr) {
 func (a *analysis) execute(e *Expr) {
 	switch e.Op {
 	case Block:
+		if a.countedLoop(e) {
+			return
+		}
 		for _, statement := range e.List {
 			a.statement(statement)
 		}

@@ -32,14 +32,18 @@ func (w *worker) keepLinks(partly bool) {
 	if len(w.links) == 0 {
 		return
 	}
-	// The first half word is the number of links.
 	ref, words := w.allocator.New(len(w.links)/2 + 1)
+	writeLinks(words, w.links)
+	record[0] |= uint64(ref)
+}
+
+// writeLinks fills half words: the first with the number of links, and then one for each.
+func writeLinks(words []uint64, links []Vertex) {
 	clear(words)
-	words[0] = uint64(len(w.links))
-	for i, to := range w.links {
+	words[0] = uint64(len(links))
+	for i, to := range links {
 		words[(i+1)/2] |= uint64(to) << ((i + 1) % 2 * 32)
 	}
-	record[0] |= uint64(ref)
 }
 
 // MaxMarks is the number of marks that are free for visitors.
@@ -75,6 +79,22 @@ func (s *Search) live(v Vertex) (Vertex, int, *linkRecord) {
 	return v, number, links
 }
 
+// shortenLinks makes those of a complete search lead past covered vertices, which saves
+// each search that builds on it the way.
+func (s *Search) shortenLinks() {
+	var targets []Vertex
+	for v := range s.vertices {
+		record := s.vertex(v).links()
+		targets = s.appendTargets(targets[:0], record)
+		for i := range targets {
+			targets[i], _, _ = s.live(targets[i])
+		}
+		if len(targets) > 0 {
+			writeLinks(s.heap.At(record.targets(), len(targets)/2+1), targets)
+		}
+	}
+}
+
 // A Staying says, by marks, which maximal paths [Search.Stay] looks for.
 type Staying struct {
 	From   Marks // on the first vertex; 0 for the initial one
@@ -89,6 +109,7 @@ type Staying struct {
 func (s *Search) Stay(goal Staying) iter.Seq2[*Path, int] {
 	return func(yield func(*Path, int) bool) {
 		d := descent{Search: s, goal: goal, colours: make([]colour, s.numbered.Load())}
+		defer func() { s.work.Add(int64(d.work)) }()
 		if s.Base != nil && !d.staysBeyondBase() {
 			return
 		}
@@ -154,6 +175,7 @@ type descent struct {
 	goal    Staying
 	yield   func(*Path, int) bool
 	colours []colour // by number
+	work    int
 	stack   []frame
 	pending []Vertex // the links of the frames that are yet to be followed
 }
@@ -176,7 +198,8 @@ func (d *descent) from(start Vertex) bool {
 			continue
 		}
 		v, number, links := d.live(d.pending[len(d.pending)-1])
-		d.pending = d.pending[:len(d.pending)-1]
+		const perLink = 60
+		d.pending, d.work = d.pending[:len(d.pending)-1], d.work+perLink
 		if links.marks()&d.goal.Within == 0 || d.colours[number] != unseen {
 			continue
 		}

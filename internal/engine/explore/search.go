@@ -223,6 +223,9 @@ func (s *Search) runWorkers(t *turn, jobs int) error {
 		}
 	}
 	s.complete = s.err == nil && s.frontier.empty()
+	if s.complete && s.Links && s.Base == nil {
+		s.shortenLinks()
+	}
 	if s.complete || s.err != nil {
 		return s.err
 	}
