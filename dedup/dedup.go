@@ -70,6 +70,10 @@ type Options struct {
 	Budget   stbe.Budget
 	Checker  Checker               // only for the strategies that compare pairs
 	Progress func(done, total int) // called often, one call at a time
+
+	// Interlude, if set, lets other work take turns with a hard pool. Split calls it between
+	// two rounds, with what it has found so far and the effort of the last round's checks.
+	Interlude func(soFar *Result, effort int)
 }
 
 // A Result places every member in exactly one of its three lists.
@@ -110,6 +114,7 @@ type sorting struct {
 	members []int   // the pool's number for each model
 	class   []int   // for each model, one that stands for its class
 	reasons []error // why a model is undecided, else nil
+	invalid []int   // members
 	checks  int
 	allJobs int // Jobs is at most the number of models
 }
@@ -126,7 +131,7 @@ func Prune(ctx context.Context, pool Pool, o Options) (*Result, error) {
 	if o.Progress == nil {
 		o.Progress = func(int, int) {}
 	}
-	s, result := &sorting{Options: o, allJobs: o.Jobs}, &Result{}
+	s := &sorting{Options: o, allJobs: o.Jobs}
 	var checker stbe.Checker
 	if pool.Base != nil {
 		if !checker.Valid(*pool.Base) {
@@ -138,7 +143,7 @@ func Prune(ctx context.Context, pool Pool, o Options) (*Result, error) {
 		if checker.Valid(m) {
 			s.models, s.members = append(s.models, m), append(s.members, i)
 		} else {
-			result.Invalid = append(result.Invalid, i)
+			s.invalid = append(s.invalid, i)
 		}
 	}
 	n := len(s.models)
@@ -151,18 +156,19 @@ func Prune(ctx context.Context, pool Pool, o Options) (*Result, error) {
 	} else if n > 1 {
 		comparePairs(ctx, s)
 	}
-	result.Stats = Stats{Models: n, Pairs: n * (n - 1) / 2, Checks: s.checks}
-	s.collect(result)
-	return result, nil
+	return s.result(s.reasons), nil
 }
 
-func (s *sorting) collect(r *Result) {
+// result returns the classes, but for the models that have a reason to be undecided.
+func (s *sorting) result(reasons []error) *Result {
+	n := len(s.models)
+	r := &Result{Invalid: s.invalid, Stats: Stats{Models: n, Pairs: n * (n - 1) / 2, Checks: s.checks}}
 	position := map[int]int{}
 	for i, member := range s.members {
 		switch {
 		case member == Base:
-		case s.reasons[i] != nil:
-			r.Undecided = append(r.Undecided, Undecided{member, s.reasons[i]})
+		case reasons[i] != nil:
+			r.Undecided = append(r.Undecided, Undecided{member, reasons[i]})
 		default:
 			k, ok := position[s.class[i]]
 			if !ok {
@@ -172,4 +178,5 @@ func (s *sorting) collect(r *Result) {
 			r.Classes[k].Members = append(r.Classes[k].Members, member)
 		}
 	}
+	return r
 }

@@ -73,8 +73,12 @@ func split(ctx context.Context, s *sorting) {
 		if open == 0 || !plan.Allows(effort, open) {
 			break
 		}
+		// Most pools are sorted in two rounds, and other work can wait for that.
+		if last := effort / 4; s.Interlude != nil && last > schedule.First {
+			s.Interlude(s.result(sp.openReasons(ctx)), last)
+		}
 		// With a worker for each, no check waits for another, and a restart would only cost.
-		for open <= len(workers) && effort < schedule.Allowance && plan.Allows(schedule.Next(effort), open) {
+		for s.Interlude == nil && open <= len(workers) && effort < schedule.Allowance && plan.Allows(schedule.Next(effort), open) {
 			effort = schedule.Next(effort)
 		}
 		var running sync.WaitGroup
@@ -87,11 +91,18 @@ func split(ctx context.Context, s *sorting) {
 	for i := range workers {
 		workers[i].checker.Release()
 	}
+	s.reasons = sp.openReasons(ctx)
+}
+
+// openReasons says why each model is undecided, and has nil for the others.
+func (sp *splitter) openReasons(ctx context.Context) []error {
+	reasons := slices.Clone(sp.reasons)
 	for i, m := range sp.state {
 		if m.standing != resolved {
-			s.reasons[i] = cmp.Or(context.Cause(ctx), m.exhausted, stbe.ErrStates)
+			reasons[i] = cmp.Or(context.Cause(ctx), m.exhausted, stbe.ErrStates)
 		}
 	}
+	return reasons
 }
 
 // beginRound lets stuck members try again, and returns how many members are waiting.

@@ -1,13 +1,16 @@
 package pool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 
 	"muppa/dedup"
 	"muppa/internal/engine/parallel"
+	"muppa/internal/engine/schedule"
 	"muppa/stbe"
 	"muppa/ta"
 )
@@ -73,18 +76,29 @@ func (p *Pool) Differences(ctx context.Context, members []int, w Work) []Differe
 	differences, budget := make([]Difference, len(members)), w.Budget.Shared()
 	origins := stbe.NewOrigins(budget, w.Jobs)
 	defer origins.Release()
-	stopped := parallel.Each(ctx, w.Jobs, len(members), w.Progress, func(checker *stbe.Checker, i int) error {
-		if m := p.Members[members[i]]; m.Err != nil {
-			differences[i].Reason = m.Err
-		} else {
-			checker.Origins = origins
-			differences[i] = compare(ctx, checker, p.BaseModel, m.Model, budget)
+	var mu sync.Mutex
+	done, plan := 0, schedule.NewPlan(ctx, w.Jobs, w.Budget.States > 0, 4*schedule.First)
+	schedule.Run(ctx, plan, schedule.Tasks(len(members)), func(checker *stbe.Checker, i int, t schedule.Turn) bool {
+		checker.Origins, checker.Effort = origins, t.Effort
+		differences[i].Reason = p.Members[members[i]].Err
+		if differences[i].Reason == nil {
+			differences[i] = compare(ctx, checker, p.BaseModel, p.Members[members[i]].Model, budget)
 		}
-		return nil
+		if errors.Is(differences[i].Reason, stbe.ErrEffort) {
+			differences[i].Reason = nil
+			return false
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		if w.Progress != nil {
+			w.Progress(done, len(members))
+		}
+		return true
 	})
 	for i, d := range differences {
 		if d.Verdict == stbe.Undecided && d.Reason == nil {
-			differences[i].Reason = stopped
+			differences[i].Reason = cmp.Or(context.Cause(ctx), stbe.ErrStates)
 		}
 	}
 	return differences

@@ -19,22 +19,23 @@ type Pruning struct {
 // Prune sorts the pool. If the context ends first, what is left is undecided.
 // A checker in the options is given positions in p.Members.
 func (p *Pool) Prune(ctx context.Context, o dedup.Options) (*Pruning, error) {
-	out := &Pruning{Pool: p, Records: make([]Record, len(p.Members))}
+	return p.PruneInTurns(ctx, o, nil)
+}
+
+// PruneInTurns is [Pool.Prune] with a [dedup.Options.Interlude], unless that is nil.
+func (p *Pool) PruneInTurns(ctx context.Context, o dedup.Options, interlude func(soFar *Pruning, effort int)) (*Pruning, error) {
 	var models dedup.Pool
 	var positions []int
 	if p.Base != nil {
 		models.Base = &p.BaseModel
 	}
 	for i, m := range p.Members {
-		out.Records[i] = Record{Mutant: m.Mutant, Class: -1}
-		switch {
-		case errors.As(m.Err, &unread{}):
-			out.Records[i].setAside(Undecided, m.Err)
-		case m.Err != nil:
-			out.Records[i].setAside(Invalid, m.Err)
-		default:
+		if m.Err == nil {
 			models.Members, positions = append(models.Members, m.Model), append(positions, i)
 		}
+	}
+	if interlude != nil {
+		o.Interlude = func(soFar *dedup.Result, effort int) { interlude(p.pruning(soFar, positions), effort) }
 	}
 	o.Checker = o.Checker.Renumbered(positions)
 	r, err := dedup.Prune(ctx, models, o)
@@ -43,7 +44,20 @@ func (p *Pool) Prune(ctx context.Context, o dedup.Options) (*Pruning, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	out.Classes, out.Stats = r.Classes, r.Stats
+	return p.pruning(r, positions), nil
+}
+
+// pruning makes the records of a result, whose members stand at some positions of the pool.
+func (p *Pool) pruning(r *dedup.Result, positions []int) *Pruning {
+	out := &Pruning{Pool: p, Records: make([]Record, len(p.Members)), Classes: r.Classes, Stats: r.Stats}
+	for i, m := range p.Members {
+		out.Records[i] = Record{Mutant: m.Mutant, Class: -1}
+		if errors.As(m.Err, &unread{}) {
+			out.Records[i].setAside(Undecided, m.Err)
+		} else if m.Err != nil {
+			out.Records[i].setAside(Invalid, m.Err)
+		}
+	}
 	for _, i := range r.Invalid {
 		out.Records[positions[i]].setAside(Invalid, dedup.ErrNoInitialState)
 	}
@@ -65,7 +79,7 @@ func (p *Pool) Prune(ctx context.Context, o dedup.Options) (*Pruning, error) {
 			}
 		}
 	}
-	return out, nil
+	return out
 }
 
 // setAside records why a member is in no class.

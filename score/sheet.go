@@ -85,9 +85,11 @@ func (s *sheet) update(member int, change func(r *pool.Record)) {
 	s.census.add(r, 1)
 }
 
+// notePruning starts the records afresh.
 func (s *sheet) notePruning(p *pool.Pruning) {
 	s.Pruning, s.Mutants, s.doubts = p, slices.Clone(p.Records), make([]doubt, len(p.Records))
 	names := s.plan.Names()
+	s.census = census{observed: !p.Scope.ActionsOnly}
 	for i := range s.Mutants {
 		r := &s.Mutants[i]
 		r.KilledBy, r.Unchecked = []string{}, []string{}
@@ -126,8 +128,9 @@ func (s *sheet) runTraces(ctx context.Context) error {
 
 func (s *sheet) noteBase(outcomes []verify.Outcome) { s.Base = s.plan.Verification(outcomes) }
 
-// noteJudgement may be given one judgement twice.
+// noteJudgement may be given one judgement twice, or a fuller one later.
 func (s *sheet) noteJudgement(member int, j verify.Judgement) {
+	s.doubts[member].requirement = nil
 	s.update(member, func(r *pool.Record) {
 		r.Unchecked, r.ErrorIn, r.Aborts, r.TimeLock = []string{}, nil, j.Aborts, j.TimeLock && r.Status != pool.Killed
 		for i, a := range s.plan.Answers(j.Results) {
@@ -142,7 +145,7 @@ func (s *sheet) noteJudgement(member int, j verify.Judgement) {
 				r.KilledBy = append(r.KilledBy, a.Requirement)
 			}
 		}
-		if len(r.KilledBy)+len(r.ErrorIn) > 0 {
+		if j.Killed {
 			r.Status = pool.Killed
 		}
 	})

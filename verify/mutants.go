@@ -23,7 +23,7 @@ type Judgement struct {
 	TimeLock bool
 }
 
-// JudgeOptions steer [Baseline.Judge].
+// JudgeOptions steer a [Judge].
 type JudgeOptions struct {
 	Options
 	// Matrix gives the other requirements of a killed mutant the whole budget too.
@@ -32,203 +32,83 @@ type JudgeOptions struct {
 	Judged func(mutant int, j Judgement)
 }
 
+// A Judge checks the requirements on mutants of a base, the cheap ones first.
+type Judge struct {
+	base       *Baseline
+	options    JudgeOptions
+	mutants    []*ta.Network
+	tasks      []*schedule.Task
+	trials     []*trial // of those that are under way
+	judgements []*Judgement
+}
+
+// Judge returns a judge that has checked nothing yet.
+func (b *Baseline) Judge(mutants []*ta.Network, o JudgeOptions) *Judge {
+	n := len(mutants)
+	return &Judge{b, o, mutants, schedule.Tasks(n), make([]*trial, n), make([]*Judgement, n)}
+}
+
 // assuredUnits is how many checks of the base's cost each mutant may take, at the least.
 const assuredUnits = 16
 
-// Judge checks the requirements on mutants of the base, the cheap ones first. If the
-// context ends first, what is left is undecided. Unless it has a deadline or the budget
-// names a number of states, the hard mutants share a fixed effort, so that a hopeless run ends.
-func (b *Baseline) Judge(ctx context.Context, mutants []*ta.Network, o JudgeOptions) []Judgement {
-	assured := schedule.First
-	for _, q := range b.inquiries {
+// Run goes on with some of the mutants, and lets go of what it holds for the others. It
+// gives none a turn of more than some effort, unless that is 0. If the context has no
+// deadline and the budget names no number of states, the hard mutants share a fixed
+// effort, so that a hopeless run ends.
+func (j *Judge) Run(ctx context.Context, mutants []int, effort int) {
+	assured, chosen := schedule.First, make([]bool, len(j.mutants))
+	for _, q := range j.base.inquiries {
 		assured += assuredUnits * q.work
 	}
-	plan := schedule.NewPlan(ctx, o.Jobs, o.Budget.States > 0, assured)
+	var tasks []*schedule.Task
+	for _, i := range mutants {
+		chosen[i] = true
+		if j.judgements[i] == nil {
+			tasks = append(tasks, j.tasks[i])
+		}
+	}
+	for i, t := range j.trials {
+		if t != nil && !chosen[i] {
+			t.release()
+		}
+	}
+	plan := schedule.NewPlan(ctx, j.options.Jobs, j.options.Budget.States > 0, assured)
+	plan.Until = effort
 	var mu sync.Mutex
-	trials, judgements := make([]*trial, len(mutants)), make([]Judgement, len(mutants))
-	schedule.Run(ctx, plan, len(mutants), func(systems *ta.Cache, i int, t schedule.Turn) bool {
+	schedule.Run(ctx, plan, tasks, func(systems *ta.Cache, i int, t schedule.Turn) bool {
 		const mostCached = 16 << 20
 		if systems.Bytes() > mostCached {
 			*systems = ta.Cache{}
 		}
-		if trials[i] == nil {
-			trials[i] = b.newTrial(mutants[i], o)
+		if j.trials[i] == nil {
+			j.trials[i] = j.base.newTrial(j.mutants[i], j.options)
 		}
-		if trials[i].advance(ctx, systems, t) {
+		if j.trials[i].advance(ctx, systems, t) {
 			return false
 		}
-		judgements[i], trials[i] = trials[i].judgement(ctx), nil
+		j.judgements[i], j.trials[i] = new(j.trials[i].judgement(ctx)), nil
 		mu.Lock()
 		defer mu.Unlock()
-		if o.Judged != nil {
-			o.Judged(i, judgements[i])
+		if j.options.Judged != nil {
+			j.options.Judged(i, *j.judgements[i])
 		}
 		return true
 	})
-	for i := range judgements {
-		if trials[i] != nil {
-			judgements[i] = trials[i].judgement(ctx)
-		} else if judgements[i].Results == nil {
-			judgements[i] = b.unheard(ctx)
-		}
-	}
-	return judgements
 }
 
-// unheard is the judgement of a mutant that has had no turn.
-func (b *Baseline) unheard(ctx context.Context) (j Judgement) {
-	for _, out := range b.Outcomes {
-		j.Results = append(j.Results, slices.Repeat([]Result{{Reason: context.Cause(ctx)}}, len(out.Results)))
+// Judgement returns what is known of a mutant. What is open is undecided, for the
+// context's cause if that has ended.
+func (j *Judge) Judgement(ctx context.Context, mutant int) (known Judgement) {
+	if j.judgements[mutant] != nil {
+		return *j.judgements[mutant]
+	} else if j.trials[mutant] != nil {
+		return j.trials[mutant].judgement(ctx)
 	}
-	return j
+	for _, out := range j.base.Outcomes {
+		known.Results = append(known.Results, slices.Repeat([]Result{{Reason: context.Cause(ctx)}}, len(out.Results)))
+	}
+	return known
 }
 
-// A trial is the inquiries into one mutant, one for each pass.
-type trial struct {
-	base      *Baseline
-	options   JudgeOptions
-	inquiries []*inquiry
-	begun     bool
-}
-
-func (b *Baseline) newTrial(mutant *ta.Network, o JudgeOptions) *trial {
-	t := &trial{base: b, options: o}
-	for pass, base := range b.inquiries {
-		goals := make([]*goal, len(base.goals))
-		for i, g := range base.goals {
-			own := *g
-			own.evidence, goals[i] = evidence{}, &own
-		}
-		if !o.TimeLock || base.goals[lockGoal].status == reached {
-			goals[lockGoal].group = nil
-		}
-		q := newInquiry(base.sem.Of(mutant), goals, base.questions, base.budget)
-		if dead := base.dead(); dead.HoldFor(q.sem) {
-			q.dead = base.dead
-		}
-		for i, r := range b.Outcomes[pass].Results {
-			q.asked[i] = r.Verdict != Undecided
-		}
-		t.inquiries = append(t.inquiries, q)
-	}
-	return t
-}
-
-// begin tries the runs that reached the base's goals, and chooses the means for the rest.
-func (q *inquiry) begin(ctx context.Context, base *inquiry) {
-	q.findNeeds()
-	related := q.sem.Network().Origin() == base.sem.Network()
-	for i, g := range q.goals {
-		switch known := base.goals[i]; {
-		case !q.needed[g] || known.path == nil:
-		case related && known.sufficient && !slices.ContainsFunc(known.path.States, q.sem.Touches):
-			q.settle(g, known.evidence)
-		default:
-			q.confirm(ctx, g, known.path)
-		}
-	}
-	for _, g := range q.goals {
-		if g.group == nil && g.kind != locking && g.status == open {
-			q.decideExactly(g)
-		}
-	}
-	cones := map[*goal]ta.Cone{}
-	for i, known := range base.goals {
-		if known.cone != nil {
-			cones[q.goals[i]] = known.cone
-		}
-	}
-	sliced := slices.DeleteFunc(slices.Clone(q.goals), func(g *goal) bool { return cones[g] == nil })
-	q.addSlicings(sliced, func(_ *ta.Parts, g *goal) ta.Cone { return cones[g] })
-	q.byGroup(func(g *group, goals []*goal) {
-		own := goals
-		for _, lender := range base.lenders(g, q.sem) {
-			var borrowing []*goal
-			for i, known := range base.goals {
-				// An abort that the ranges rule out in the base is one that the lender has not met either.
-				unmet := known.proof == lender || known.proof == nil && known.cone == nil &&
-					(known.status == unreachable && known.kind == aborting || known.kind == locking && !lender.config.Hull)
-				if unmet && slices.Contains(own, q.goals[i]) {
-					borrowing = append(borrowing, q.goals[i])
-				}
-			}
-			own = slices.DeleteFunc(slices.Clone(own), func(g *goal) bool { return slices.Contains(borrowing, g) })
-			q.means = append(q.means, share{q.newSweep(g, borrowing, lender.search), 1})
-		}
-		parts := besideBase
-		if slices.ContainsFunc(own, func(g *goal) bool { return q.needed[g] }) {
-			parts = 1
-		}
-		q.explore(g, goals, parts)
-	})
-}
-
-// besideBase is the parts of a turn of which a sweep from the initial state gets one,
-// while another goes on from the states of the base.
-const besideBase = 4
-
-// lenders returns the sweeps of a group whose states can serve a mutant.
-func (q *inquiry) lenders(g *group, mutant *ta.Semantics) (sweeps []*sweep) {
-	for _, m := range q.means {
-		if s, ok := m.means.(*sweep); ok && s.group == g && s.search != nil && s.search.Complete() && s.search.Fits(mutant) && s.search.Dead.HoldFor(mutant) {
-			sweeps = append(sweeps, s)
-		}
-	}
-	return sweeps
-}
-
-func (t *trial) killed() bool {
-	for pass, q := range t.inquiries {
-		for i, base := range t.base.Outcomes[pass].Results {
-			if q.asked[i] && q.questions[i].excludes(q.goals, base.Verdict) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// advance takes a turn, and reports whether another could change the judgement. The
-// first turn is the little effort that a killed mutant's other requirements get.
-func (t *trial) advance(ctx context.Context, systems *ta.Cache, turn schedule.Turn) (more bool) {
-	first := !t.begun
-	enough := func() bool { return !first && !t.options.Matrix && t.killed() }
-	for pass, q := range t.inquiries {
-		q.systems = systems
-		if first {
-			q.begin(ctx, t.base.inquiries[pass])
-		}
-		more = q.advance(ctx, turn, enough) || more
-	}
-	first, t.begun = false, true
-	more = more && !enough()
-	for pass, q := range t.inquiries {
-		if !more || q.budget.Tight() {
-			q.release()
-		}
-		if !more && !t.killed() && t.options.TimeLock && t.base.Outcomes[pass].TimeLock.Verdict == Holds {
-			q.lookForTimeLock(ctx, schedule.First)
-		}
-		q.systems = nil
-	}
-	return more
-}
-
-func (t *trial) judgement(ctx context.Context) Judgement {
-	j := Judgement{Killed: t.killed()}
-	for pass, q := range t.inquiries {
-		q.release()
-		results := q.results(ctx)
-		for i, base := range t.base.Outcomes[pass].Results {
-			if !q.asked[i] {
-				results[i] = base
-			}
-		}
-		j.Results = append(j.Results, results)
-		j.Aborts = j.Aborts || slices.ContainsFunc(q.goals, func(g *goal) bool {
-			return (g.kind == aborting || g.kind == faulting) && g.status == reached
-		})
-		j.TimeLock = j.TimeLock || !j.Killed && q.goals[lockGoal].status == reached
-	}
-	return j
-}
+// Release gives back the memory of the mutants that are under way.
+func (j *Judge) Release() { j.Run(context.Background(), nil, 0) }

@@ -26,7 +26,13 @@ func requireJudgements(t *testing.T, tally rig.Tally, s *rig.Subject, base verif
 	baseline := verify.CheckBase(t.Context(), s.Network, []verify.Pass{base}, o.Options)
 	defer baseline.Release()
 	onBase := verify.Check(t.Context(), ta.NewSemantics(s.Network, base.Reading), plain, verify.Options{}).Results
-	for i, j := range baseline.Judge(t.Context(), networks, o) {
+	judge, all := baseline.Judge(networks, o), make([]int, len(networks))
+	for i := range all {
+		all[i] = i
+	}
+	judge.Run(t.Context(), all, 0)
+	for i := range networks {
+		j := judge.Judgement(t.Context(), i)
 		want, differs, complete := verify.Check(t.Context(), ta.NewSemantics(networks[i], base.Reading), plain, verify.Options{}), false, true
 		for k, r := range j.Results[0] {
 			verdict := want.Results[k].Verdict

@@ -9,6 +9,7 @@ package schedule
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -53,6 +54,8 @@ type Plan struct {
 	// Assured is the effort up to which every task gets its turns. Beyond it, the open
 	// tasks share the [Allowance]. 0 assures any effort.
 	Assured int
+	// Until, if positive, is the most effort that a turn of this run has. A later run may go on.
+	Until int
 }
 
 // NewPlan returns the plan for tasks that should each get some effort. With a deadline, or
@@ -61,55 +64,66 @@ func NewPlan(ctx context.Context, jobs int, limited bool, assured int) Plan {
 	if _, timed := ctx.Deadline(); timed || limited {
 		assured = 0
 	}
-	return Plan{jobs, assured}
+	return Plan{Jobs: jobs, Assured: assured}
 }
 
 // Allows reports whether each of some open tasks may have a turn with an effort.
 func (p Plan) Allows(effort, open int) bool {
-	return p.Assured == 0 || effort <= max(p.Assured, Allowance/open)
+	return (p.Assured == 0 || effort <= max(p.Assured, Allowance/open)) && (p.Until == 0 || effort <= p.Until)
 }
 
-// Run gives the tasks from 0 up to n turns, until each says that it is done, is beyond the
-// plan or the context ends. Each worker has a state of its own. A task has one turn at a time.
-func Run[State any](ctx context.Context, p Plan, n int, turn func(state *State, task int, t Turn) (done bool)) {
-	type entry struct{ task, effort int }
-	var mu sync.Mutex
-	var open, abandoned atomic.Int64
-	queue, jobs := make([]entry, n), Workers(p.Jobs)
-	for i := range queue {
-		queue[i] = entry{i, First}
+// A Task is a number, with the effort of its last turn.
+type Task struct{ Number, Effort int }
+
+// Tasks returns those from 0 up to n, which have had no turn.
+func Tasks(n int) []*Task {
+	tasks := make([]*Task, n)
+	for i := range tasks {
+		tasks[i] = &Task{Number: i}
 	}
-	open.Store(int64(n))
+	return tasks
+}
+
+func (t *Task) next() int { return max(First, Next(t.Effort)) }
+
+// Run gives tasks turns, until each says that it is done, is beyond the plan or the context
+// ends. Each worker has a state of its own. A task has one turn at a time.
+func Run[State any](ctx context.Context, p Plan, tasks []*Task, turn func(state *State, task int, t Turn) (done bool)) {
+	var mu sync.Mutex
+	var open atomic.Int64
+	queue, jobs, hard := slices.Clone(tasks), Workers(p.Jobs), len(tasks)
+	slices.SortStableFunc(queue, func(a, b *Task) int { return a.Effort - b.Effort })
+	open.Store(int64(len(tasks)))
 	crew := func() int { return max(1, jobs/max(1, int(open.Load()))) }
-	next := func(again *entry) (e entry, ok bool) {
+	// next takes back the task that has had a turn, unless that is nil, and returns another.
+	next := func(last *Task, done bool) *Task {
 		mu.Lock()
 		defer mu.Unlock()
-		if again != nil {
-			queue = append(queue, *again)
+		if done {
+			hard--
+			open.Add(-1)
+		} else if last != nil {
+			queue = append(queue, last)
 		}
-		if len(queue) == 0 || ctx.Err() != nil {
-			return e, false
+		for len(queue) > 0 && ctx.Err() == nil {
+			t := queue[0]
+			queue = queue[1:]
+			if p.Allows(t.next(), hard) {
+				return t
+			}
+			open.Add(-1)
 		}
-		e, queue = queue[0], queue[1:]
-		return e, true
+		return nil
 	}
 	work := func() {
 		var state State
-		for e, ok := next(nil); ok; {
-			done := turn(&state, e.task, Turn{e.effort, crew})
-			e.effort = Next(e.effort)
-			if !done && p.Allows(e.effort, int(open.Load()+abandoned.Load())) {
-				e, ok = next(&e)
-				continue
-			} else if !done {
-				abandoned.Add(1)
-			}
-			open.Add(-1)
-			e, ok = next(nil)
+		for t := next(nil, false); t != nil; {
+			t.Effort = t.next()
+			t = next(t, turn(&state, t.Number, Turn{t.Effort, crew}))
 		}
 	}
 	var others sync.WaitGroup
-	for range min(jobs, n) - 1 {
+	for range min(jobs, len(tasks)) - 1 {
 		others.Go(work)
 	}
 	work()
