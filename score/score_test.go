@@ -82,8 +82,8 @@ func TestCreditGoesToWhatTurns(t *testing.T) {
 	s := must(newSheet(p, Options{}))
 	s.notePruning(must(p.Prune(t.Context(), dedup.Options{})))
 	s.noteBase([]verify.Outcome{{Results: results(verify.Holds, verify.Holds), Abort: verify.Result{Verdict: verify.Holds}}})
-	s.noteJudgement(0, verify.Judgement{Results: [][]verify.Result{results(verify.Undecided, verify.Violated)}})
-	s.noteJudgement(1, verify.Judgement{Results: [][]verify.Result{results(verify.Error, verify.Holds)}, Aborts: true})
+	s.noteJudgement(0, verify.Judgement{Results: [][]verify.Result{results(verify.Undecided, verify.Violated)}, Killed: true})
+	s.noteJudgement(1, verify.Judgement{Results: [][]verify.Result{results(verify.Error, verify.Holds)}, Killed: true, Aborts: true})
 	s.noteJudgement(2, verify.Judgement{Results: [][]verify.Result{results(verify.Holds, verify.Holds)}, Aborts: true})
 	r := s.result()
 	turned, aborted, survivor := r.Mutants[0], r.Mutants[1], r.Mutants[2]

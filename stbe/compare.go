@@ -17,10 +17,14 @@ const quickEffort = schedule.First / 16
 // A comparison is the check of two systems.
 type comparison struct {
 	*Checker
-	ctx     context.Context
-	systems [2]*ta.System
-	formula *Formula // that refinement or a walk has found; it holds on the left
-	states  int      // beside those of the last game
+	ctx        context.Context
+	systems    [2]*ta.System
+	formula    *Formula    // that refinement or a walk has found; it holds on the left
+	identities []*identity // of the systems as they are, and aligned
+	aligned    bool        // that has been tried
+	walks      *walker
+	untimed    *untimed
+	states     int // beside those of the last game
 }
 
 func (c *Checker) compare(ctx context.Context, a, b *ta.System) Result {
@@ -58,64 +62,78 @@ func (c *comparison) decide() Verdict {
 	c.states = g.graph.States()
 	g.start(c.ctx, c.systems, c.budget)
 	g.guide.start()
-	var same *identity
+	c.walks, c.untimed = newWalker(c.systems, c.archiveOf(c.systems[left].Origin())), newUntimed(c.systems, c.budget)
+	defer c.release()
 	if g.difference != nil {
-		same = newIdentity(c.origins(), c.systems, c.budget)
-		defer func() {
-			same.release()
-			c.states += same.states
-		}()
+		c.identities = []*identity{newIdentity(c.origins(), c.systems[left].Origin().Semantics(), c.systems[left].Semantics(), c.systems[right].Semantics(), c.budget)}
 	}
-	walks := newWalker(c.systems, c.archiveOf(c.systems[left].Origin()))
 	for effort := 2 * quickEffort; ; effort = schedule.Next(effort) {
-		verdict := c.turn(same, walks, effort)
+		verdict := c.turn(effort)
 		if verdict != Undecided || !errors.Is(g.err(), ErrEffort) || c.Effort > 0 && 2*effort >= c.Effort {
 			return verdict
 		}
 	}
 }
 
+func (c *comparison) release() {
+	c.untimed.lease.Release()
+	for _, same := range c.identities {
+		same.release()
+		c.states += same.states
+	}
+}
+
 // minor is the part of a turn for a means that is unlikely to decide.
 const minor = 8
 
-// turn gives most effort to the identity, which may be nil, until the two sides have been
-// seen to part, and from then on to the game and the walks.
-func (c *comparison) turn(same *identity, walks *walker, effort int) Verdict {
+// turn gives most effort to the identity until the two sides have been seen to part, and
+// from then on to the other means.
+func (c *comparison) turn(effort int) Verdict {
 	g := &c.game
-	parted := same == nil || walks.lead != nil || g.guide.parted > 0
+	parted := g.difference == nil || c.walks.lead != nil || g.guide.parted > 0
 	identityEffort, gameEffort := effort, effort/minor
 	if parted {
 		identityEffort, gameEffort = gameEffort, identityEffort
 	}
-	if same != nil {
-		proved, lead := same.advance(c.ctx, identityEffort)
+	if g.difference != nil {
+		proved, lead := c.identities[0].advance(c.ctx, identityEffort)
 		if proved {
 			return Bisimilar
 		} else if lead != nil {
 			g.lead(lead)
-			walks.lead = lead
+			c.walks.lead = lead
 		}
 	}
 	verdict := g.playFor(c.ctx, gameEffort)
-	if verdict != Undecided || g.graph.Broken() {
+	// The game's witnesses are shorter, so it has a start.
+	if verdict != Undecided || g.graph.Broken() || effort < schedule.First/2 {
 		return verdict
 	}
-	// The game's witnesses are shorter, so it has a start.
-	if effort >= schedule.First/2 {
-		c.formula = walks.advance(c.ctx, gameEffort)
-	}
+	// What walks do not find soon, they seldom find.
+	c.formula = c.walks.advance(c.ctx, min(gameEffort, max(gameEffort/minor, 8*schedule.First)))
 	if c.formula != nil {
 		return Different
+	} else if parted && c.alikeAligned(effort) {
+		return Bisimilar
 	} else if 2*g.guide.parted > len(g.guide.families) {
-		verdict, c.formula = refine(c.ctx, c.systems, c.besideGame())
+		verdict, c.formula = c.untimed.advance(c.ctx, 2*effort, c.budget)
 	}
 	return verdict
 }
 
-// besideGame returns the budget for refinement, whose states are cheaper than the game's.
-func (c *comparison) besideGame() Budget {
-	const cheaper = 4
-	return Budget{States: min(cheaper*c.game.graph.States(), c.budget.States), Memory: max(1, c.budget.Memory/2-c.game.graph.Bytes())}
+// alikeAligned gives a turn to the identity of the aligned systems, if there are any.
+func (c *comparison) alikeAligned(effort int) bool {
+	if d := c.game.difference; d != nil && !c.aligned {
+		c.aligned = true
+		if a, b, ok := d.Aligned(); ok {
+			c.identities = append(c.identities, newIdentity(c.origins(), c.identities[0].unedited, a, b, c.budget))
+		}
+	}
+	if len(c.identities) < 2 {
+		return false
+	}
+	proved, _ := c.identities[1].advance(c.ctx, 2*effort)
+	return proved
 }
 
 // alikeInIsolation reports whether the edited processes, each taken alone, are bisimilar.

@@ -42,8 +42,8 @@ type attempt struct {
 	lead      *explore.Path // to a mismatch
 }
 
-func newIdentity(origins *Origins, systems [2]*ta.System, budget Budget) *identity {
-	id := &identity{origins: origins, unedited: systems[left].Origin().Semantics(), own: systems[left].Semantics(), other: systems[right].Semantics()}
+func newIdentity(origins *Origins, unedited, a, b *ta.Semantics, budget Budget) *identity {
+	id := &identity{origins: origins, unedited: unedited, own: a, other: b}
 	if id.other == id.unedited {
 		id.own, id.other = id.other, id.own
 	}

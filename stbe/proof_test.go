@@ -28,16 +28,22 @@ func proofs(t *testing.T, c *Checker, a, b ta.Model) (found []string) {
 	if !c.Valid(a) || !c.Valid(b) {
 		return found
 	}
-	for kind, name := range [...]string{"identity", "identity on hulls", "fresh identity", "fresh identity on hulls"} {
-		same := newIdentity(c.origins(), systems, c.budget)
-		same.begin(kind < 2, kind%2 == 1)
-		attempt, proved := same.attempts[len(same.attempts)-1], false
-		for effort := 1 << 8; !proved && !attempt.ended && effort < schedule.First; effort = schedule.Next(effort) {
-			proved = attempt.advance(t.Context(), effort)
-		}
-		same.release()
-		if proved {
-			found = append(found, name)
+	sides := map[string][2]*ta.Semantics{"": {systems[left].Semantics(), systems[right].Semantics()}}
+	if a, b, ok := d.Aligned(); ok {
+		sides["aligned "] = [2]*ta.Semantics{a, b}
+	}
+	for how, pair := range sides {
+		for kind, name := range [...]string{"identity", "identity on hulls", "fresh identity", "fresh identity on hulls"} {
+			same := newIdentity(c.origins(), systems[left].Origin().Semantics(), pair[left], pair[right], c.budget)
+			same.begin(kind < 2, kind%2 == 1)
+			attempt, proved := same.attempts[len(same.attempts)-1], false
+			for effort := 1 << 8; !proved && !attempt.ended && effort < schedule.First; effort = schedule.Next(effort) {
+				proved = attempt.advance(t.Context(), effort)
+			}
+			same.release()
+			if proved {
+				found = append(found, how+name)
+			}
 		}
 	}
 	return found
@@ -74,7 +80,7 @@ func TestProofsHoldForEveryMutant(t *testing.T) {
 			others = append(others, m)
 		}
 	}
-	tally.Require(t, 100, "symmetric", "isolated", "identity", "identity on hulls", "fresh identity", "fresh identity on hulls")
+	tally.Require(t, 100, "symmetric", "isolated", "identity", "identity on hulls", "fresh identity", "fresh identity on hulls", "aligned identity")
 }
 
 func TestWhatIsolationMayForget(t *testing.T) {
@@ -126,7 +132,7 @@ func TestRefinementAgreesWithTheGameAndRegions(t *testing.T) {
 			untimed := oracle.System{Network: network, View: view}.Untimed()
 			sides[s] = newTwofold(t, untimed.Network, untimed.View)
 		}
-		verdict, formula := refine(t.Context(), [2]*ta.System{sides[left].System(), sides[right].System()}, roomy.OrDefault())
+		verdict, formula := newUntimed([2]*ta.System{sides[left].System(), sides[right].System()}, roomy).advance(t.Context(), 1<<40, roomy.OrDefault())
 		var player game
 		player.start(t.Context(), [2]*ta.System{sides[left].System(), sides[right].System()}, roomy)
 		if plain := player.play(); verdict != Undecided && plain != Undecided && verdict != plain {

@@ -23,6 +23,7 @@ type Baseline struct {
 	Outcomes []Outcome // by pass
 
 	inquiries []*inquiry
+	paths     [][]pathList // by pass and goal
 }
 
 // ErrLittleEffort is why a search that no requirement needs has not finished.
@@ -47,7 +48,7 @@ func CheckBase(ctx context.Context, base *ta.Network, passes []Pass, o Options) 
 		if o.Aborts {
 			q.wanted = []*goal{goals[abortGoal]}
 		}
-		b.inquiries = append(b.inquiries, q)
+		b.inquiries, b.paths = append(b.inquiries, q), append(b.paths, make([]pathList, len(goals)))
 	}
 	never := func() bool { return false }
 	for effort, more := schedule.First, true; more; effort = schedule.Next(effort) {

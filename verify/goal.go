@@ -33,6 +33,9 @@ type goal struct {
 	group *group
 	slot  int // among the staying goals of its group
 	evidence
+
+	replayed  int  // of the paths of other mutants
+	published bool // they know its path
 }
 
 type status uint8

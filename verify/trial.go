@@ -48,9 +48,10 @@ func (q *inquiry) begin(ctx context.Context, base *inquiry) {
 		case !q.needed[g] || known.path == nil:
 		case related && known.sufficient && !slices.ContainsFunc(known.path.States, q.sem.Touches):
 			q.settle(g, known.evidence)
-		default:
+		case q.mayFollow(known.path):
 			q.confirm(ctx, g, known.path)
 		}
+		g.published = g.status == reached
 	}
 	for _, g := range q.goals {
 		if g.group == nil && g.kind != locking && g.status == open {
@@ -123,7 +124,9 @@ func (t *trial) advance(ctx context.Context, systems *ta.Cache, turn schedule.Tu
 		if first {
 			q.begin(ctx, t.base.inquiries[pass])
 		}
+		t.replay(ctx, pass)
 		more = q.advance(ctx, turn, enough) || more
+		t.publish(pass)
 	}
 	first, t.begun = false, true
 	more = more && !enough()
@@ -137,6 +140,31 @@ func (t *trial) advance(ctx context.Context, systems *ta.Cache, turn schedule.Tu
 		q.systems = nil
 	}
 	return more
+}
+
+// replay tries the paths on which other mutants have reached the goals since the last turn.
+func (t *trial) replay(ctx context.Context, pass int) {
+	q := t.inquiries[pass]
+	for i, g := range q.goals {
+		if !q.needed[g] {
+			continue
+		}
+		for _, path := range t.base.paths[pass][i].since(&g.replayed) {
+			if g.status == open && q.mayFollow(path) && q.confirm(ctx, g, path) {
+				g.published = true
+			}
+		}
+	}
+}
+
+// publish offers the paths that the searches have found to the other mutants.
+func (t *trial) publish(pass int) {
+	for i, g := range t.inquiries[pass].goals {
+		if g.status == reached && g.path != nil && !g.published {
+			g.published = true
+			t.base.paths[pass][i].add(g.path)
+		}
+	}
 }
 
 func (t *trial) release() {
