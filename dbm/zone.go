@@ -42,11 +42,12 @@ func (a *Arena) Origin(dim int) Zone {
 
 // Universe returns the zone of all valuations.
 func (a *Arena) Universe(dim int) Zone {
-	z := a.Origin(dim)
-	for i := dim; i < len(z.m); i++ {
-		if i%(dim+1) != 0 {
-			z.m[i] = Infinity
-		}
+	z := Zone{dim, a.bounds.Raw(dim * dim)}
+	for i := range z.m {
+		z.m[i] = Infinity
+	}
+	for x := range dim {
+		z.m[x], z.m[x*(dim+1)] = Zero, Zero
 	}
 	return z
 }

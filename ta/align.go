@@ -2,6 +2,8 @@ package ta
 
 import (
 	"slices"
+
+	"muppa/ta/expr"
 )
 
 // maxAligned bounds the locations that an alignment adds to a process.
@@ -18,7 +20,7 @@ func (d *Difference) Aligned() (a, b *Semantics, ok bool) {
 		if !slices.ContainsFunc(d.a.net.patches, edited) && !slices.ContainsFunc(d.b.net.patches, edited) {
 			continue
 		}
-		al := alignment{reading: d.a.reading, process: p, sides: [2][]*Location{d.a.net.locations(p), d.b.net.locations(p)}}
+		al := alignment{seen: d.a.reading.seen(p), process: p, sides: [2][]*Location{d.a.net.locations(p), d.b.net.locations(p)}}
 		al.first = LocationID(max(len(al.sides[0]), len(al.sides[1])))
 		for l := range LocationID(min(len(al.sides[0]), len(al.sides[1]))) {
 			if al.sides[0][l] != al.sides[1][l] {
@@ -39,7 +41,7 @@ func (d *Difference) Aligned() (a, b *Semantics, ok bool) {
 
 // An alignment is that of one process.
 type alignment struct {
-	reading *Reading
+	seen    map[expr.Name]bool // locations
 	process ProcessID
 	sides   [2][]*Location
 	first   LocationID      // of the copies
@@ -83,7 +85,7 @@ func (al *alignment) join(a, b *LocationID) {
 	pair := [2]LocationID{*a, *b}
 	i := slices.Index(al.pairs, pair)
 	if i < 0 {
-		if *a == *b || len(al.pairs) == maxAligned || al.reading.sees(al.process, al.sides[0][*a].Name) || al.reading.sees(al.process, al.sides[1][*b].Name) {
+		if *a == *b || len(al.pairs) == maxAligned || al.seen[al.sides[0][*a].Name] || al.seen[al.sides[1][*b].Name] {
 			return
 		}
 		i, al.pairs = len(al.pairs), append(al.pairs, pair)

@@ -30,7 +30,7 @@ func (d *Difference) Isolated(withFlags bool) iter.Seq2[*System, *System] {
 				continue
 			}
 			i := isolation{
-				access: uses, process: p, reading: d.a.reading, layout: &Layout{Clocks: d.a.net.Clocks},
+				access: uses, process: p, reading: d.a.reading, seen: d.a.reading.seen(p), layout: &Layout{Clocks: d.a.net.Clocks},
 				symbols: map[symbolKey][]symbol{}, labels: map[*Label]isolatedLabel{},
 			}
 			both := slices.Concat(d.a.net.locations(p), d.b.net.locations(p))
@@ -50,6 +50,7 @@ type isolation struct {
 	*access
 	process ProcessID
 	reading *Reading
+	seen    map[expr.Name]bool // locations
 	layout  *Layout
 	public  []bool // clocks that something reads besides the constraints that are kept
 	symbols map[symbolKey][]symbol
@@ -182,7 +183,7 @@ func (i *isolation) network(n *Network) *Network {
 	for id, l := range n.locations(i.process) {
 		kept, hidden := i.splitInvariant(l.Invariant)
 		key, name := symbolKey{role: staying, urgency: l.Urgency}, strconv.Itoa(id)
-		if i.reading.sees(i.process, l.Name) {
+		if i.seen[l.Name] {
 			key.name = l.Name
 		}
 		edges := []Edge{{sink, &Label{Sync: i.action(key, symbol{terms: hidden})}}}

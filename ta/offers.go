@@ -48,7 +48,7 @@ func (s *Stepper) offer(o *offer, p ProcessID, e *edgePlan) bool {
 		cell, fault := s.run(e.Sync.Index, &s.cells)
 		if fault == expr.None {
 			o.channel = &e.Sync.Channels[cell]
-			o.key = keyOf(o.channel)
+			o.key = e.keyAt(cell)
 		}
 		o.fault = cmp.Or(o.fault, fault)
 	}
@@ -102,9 +102,9 @@ func (s *Stepper) collectOffers() {
 	case s.urgency == Committed:
 		s.collectCommitted()
 	default:
-		for p, at := range s.at {
-			for _, e := range at.active {
-				s.consider(ProcessID(p), e)
+		for p := range s.outlines {
+			for i := 0; s.outlines[p].active && i < len(s.at[p].active); i++ {
+				s.consider(ProcessID(p), s.at[p].active[i])
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func (s *Stepper) collectOffers() {
 func (s *Stepper) collectCommitted() {
 	var heard, sent uint64
 	for p, at := range s.at {
-		if at.Urgency == Committed {
+		if !s.outlines[p].plain && at.Urgency == Committed {
 			for _, e := range at.active {
 				s.consider(ProcessID(p), e)
 			}
@@ -142,7 +142,7 @@ func (s *Stepper) collectCommitted() {
 
 func (s *Stepper) considerUncommitted(send bool, channels uint64) {
 	for p := 0; p < len(s.at) && channels != 0; p++ {
-		if at := s.at[p]; at.Urgency != Committed {
+		if at := s.at[p]; s.outlines[p].active && at.Urgency != Committed {
 			for _, e := range at.active {
 				if e.channels&channels != 0 && e.Sync.Send == send {
 					s.consider(ProcessID(p), e)
@@ -158,16 +158,20 @@ func (s *Stepper) partners(sender *offer) []offer {
 	s.partnerList = s.partnerList[:0]
 	receivers, channel := s.receivers, bit(sender.key)
 	s.charge(len(receivers) + len(s.at))
-	for p, at := range s.at {
-		for ; len(receivers) > 0 && int(receivers[0].process) == p; receivers = receivers[1:] {
+	// join adds the receivers that are not passive, up to those of a process.
+	join := func(last int) {
+		for ; len(receivers) > 0 && int(receivers[0].process) <= last; receivers = receivers[1:] {
 			if receivers[0].receives(sender) {
 				s.partnerList = append(s.partnerList, receivers[0])
 			}
 		}
-		if at.hears&channel == 0 || p == int(sender.process) {
+	}
+	for p := range s.outlines {
+		if s.outlines[p].hears&channel == 0 || p == int(sender.process) {
 			continue
 		}
-		for _, e := range at.listening(sender.key) {
+		join(p)
+		for _, e := range s.at[p].listening(sender.key) {
 			if e.key != sender.key {
 				break
 			}
@@ -177,6 +181,7 @@ func (s *Stepper) partners(sender *offer) []offer {
 			}
 		}
 	}
+	join(len(s.at))
 	return s.partnerList
 }
 
@@ -190,6 +195,9 @@ func (s *Stepper) urgentSync() bool {
 		return s.offer(o, ProcessID(p), e) && o.fault == expr.None
 	}
 	for p, at := range s.at {
+		if !s.outlines[p].urgent {
+			continue
+		}
 		for _, e := range at.urgent {
 			if !e.Sync.Send || !enabled(&sender, p, e) {
 				continue

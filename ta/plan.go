@@ -30,6 +30,7 @@ type edgePlan struct {
 	guard    test
 	channel  *Channel // unless the variables choose it
 	key      uint32   // of that channel
+	keys     []uint32 // of those that the variables choose from, unless they are many
 	channels uint64   // all that it may use, folded onto 64 bits
 	passive  bool
 	edited   bool // the origin may lack it
@@ -73,6 +74,15 @@ func keyOf(c *Channel) uint32 {
 	return key ^ key>>15
 }
 
+const maxKeys = 256
+
+func (e *edgePlan) keyAt(cell int64) uint32 {
+	if e.keys != nil {
+		return e.keys[cell]
+	}
+	return keyOf(&e.Sync.Channels[cell])
+}
+
 func bit[T uint32 | dbm.Clock](n T) uint64 { return 1 << (n & 63) }
 
 // folded returns the channels that s, which may be nil, may use.
@@ -100,6 +110,9 @@ func (n *Network) newPlan(l *Location, edited []*Label) *plan {
 				e.channel = &sync.Channels[0]
 				e.key = keyOf(e.channel)
 				e.passive = !sync.Send && !n.declared.conditionMayAbort(e.Guard)
+			}
+			for k := 0; sync.Index != nil && len(sync.Channels) <= maxKeys && k < len(sync.Channels); k++ {
+				e.keys = append(e.keys, keyOf(&sync.Channels[k]))
 			}
 			if sync.Channels[0].Urgent {
 				p.urgent = append(p.urgent, e)

@@ -60,19 +60,24 @@ func (r *Reading) Equal(o *Reading) bool {
 		slices.EqualFunc(r.Observations, o.Observations, sameObservation) && slices.EqualFunc(r.Events, o.Events, sameEvent)
 }
 
-// sees reports whether the reading can tell that a process is in a location.
-func (r *Reading) sees(p ProcessID, name expr.Name) bool {
-	seen := slices.ContainsFunc(r.Events, func(e Event) bool { return e.From == p && e.Location == name })
-	look := func(e *expr.Expr) { seen = seen || e.Op == expr.At && e.K == int64(p) && e.Name == name }
-	for _, o := range r.Observations {
-		o.Value.Walk(look)
-		for _, t := range slices.Concat(o.Cases...) {
-			for _, e := range [...]*expr.Expr{t.When, t.Test, t.Bound, t.I.Choice, t.J.Choice} {
-				e.Walk(look)
-			}
+// seen returns the locations in which the reading can tell that a process is.
+func (r *Reading) seen(p ProcessID) map[expr.Name]bool {
+	names := map[expr.Name]bool{}
+	for _, e := range r.Events {
+		if e.From == p {
+			names[e.Location] = true
 		}
 	}
-	return seen
+	for i := range r.Observations {
+		for code := range r.Observations[i].code {
+			code.Walk(func(e *expr.Expr) {
+				if e.Op == expr.At && e.K == int64(p) {
+					names[e.Name] = true
+				}
+			})
+		}
+	}
+	return names
 }
 
 // ActionKind is the form of an action.

@@ -26,7 +26,9 @@ type Stepper struct {
 
 	// The loaded state.
 	cells     []int32
-	at        []*plan // by process
+	at        []*plan    // by process
+	outlines  []outline  // of those plans, side by side, since most states need no more
+	planned   *Semantics // whose plans they are
 	invariant []dbm.Constraint
 	legal     bool
 	fault     expr.Fault // of an invariant
@@ -40,9 +42,18 @@ type Stepper struct {
 	expansion
 }
 
+// An outline is what each state needs of the plan of a process.
+type outline struct {
+	location int32
+	plain    bool // it has no invariant and no urgency
+	active   bool // it has edges that are
+	urgent   bool // it has edges on such channels
+	hears    uint64
+}
+
 // NewStepper returns a stepper with no state loaded.
 func NewStepper(sem *Semantics) *Stepper {
-	s := &Stepper{sem: sem, at: make([]*plan, len(sem.net.processes))}
+	s := &Stepper{sem: sem, at: make([]*plan, len(sem.net.processes)), outlines: make([]outline, len(sem.net.processes))}
 	s.machine.Constants = sem.net.Constants
 	s.machine.Location = func(p int) expr.Name { return s.at[p].Name }
 	if sem.reading.Open {
@@ -62,11 +73,21 @@ func (s *Stepper) Load(cells []int32) {
 	s.cells = append(s.cells[:0], cells...)
 	s.invariant, s.legal, s.fault = s.invariant[:0], true, expr.None
 	s.urgency, s.variable, s.clocks, s.shared = Plain, false, 0, 0
-	s.Work += len(cells)/8 + 8*len(s.sem.running)
+	s.Work += len(cells)/8 + 4*len(s.sem.running)
 	locations := cells[len(s.sem.net.Variables):]
+	same := s.planned == s.sem
+	s.planned = s.sem
 	for _, p := range s.sem.running {
-		at := s.sem.plan(p, LocationID(locations[p]))
-		s.at[p], s.urgency = at, max(s.urgency, at.Urgency)
+		o := &s.outlines[p]
+		if !same || o.location != locations[p] {
+			at := s.sem.plan(p, LocationID(locations[p]))
+			s.at[p], *o = at, outline{locations[p], at.Urgency == Plain && len(at.Invariant) == 0, len(at.active) > 0, len(at.urgent) > 0, at.hears}
+		}
+		if o.plain {
+			continue
+		}
+		at := s.at[p]
+		s.urgency = max(s.urgency, at.Urgency)
 		s.shared |= s.clocks & at.clocks
 		s.clocks |= at.clocks
 		if at.invariant.fixed() && s.legal {

@@ -120,7 +120,12 @@ func (p *Packer) Unpack(key []uint64) {
 func (p *Packer) Pack(cells []int32) ([]uint64, bool) {
 	copy(p.next, p.packed)
 	held := p.Cells[:len(cells)]
-	for cell, v := range cells {
+	for cell := 0; cell < len(cells); cell++ {
+		// Most are as they were.
+		for cell+4 < len(cells) && [4]int32(cells[cell:]) == [4]int32(held[cell:]) {
+			cell += 4
+		}
+		v := cells[cell]
 		if v == held[cell] {
 			continue
 		}
