@@ -34,16 +34,20 @@ func (c *Checker) compare(ctx context.Context, a, b *ta.System) Result {
 	m := comparison{Checker: c, ctx: ctx, systems: [2]*ta.System{a, b}}
 	r := Result{Verdict: m.decide()}
 	r.States = m.states + c.game.graph.States()
+	var w *Witness
 	switch {
 	case r.Verdict == Undecided:
 		r.Reason = c.game.err()
 	case m.formula != nil:
-		r.Witness, r.Reason = c.confirm(ctx, &Witness{Formula: m.formula})
+		w = &Witness{Formula: m.formula}
 	case r.Verdict == Different:
-		r.Witness, r.Reason = explore.WithFinerGrains(func(grain dbm.Grain) (*Witness, error) { return c.witness(ctx, grain) })
+		w, r.Reason = explore.WithFinerGrains(func(grain dbm.Grain) (*Witness, error) { return c.witness(ctx, grain) })
+	}
+	if w != nil && r.Reason == nil {
+		r.Witness, r.Reason = c.confirm(ctx, w, [2]*ta.System{a, b})
 	}
 	// After a limit, the systems may have left moves out.
-	if err := cmp.Or(a.Err(), b.Err(), r.Reason); err != nil {
+	if err := cmp.Or(a.Err(), b.Err(), m.systems[left].Err(), m.systems[right].Err(), r.Reason); err != nil {
 		return Result{Reason: err, States: r.States}
 	}
 	return r
@@ -60,6 +64,12 @@ func (c *comparison) decide() Verdict {
 		return Bisimilar
 	}
 	c.states = g.graph.States()
+	if g.difference != nil {
+		c.systems = g.difference.Reduced()
+		if ta.Diff(c.systems[left], c.systems[right]).None() {
+			return Bisimilar
+		}
+	}
 	g.start(c.ctx, c.systems, c.budget)
 	g.guide.start()
 	c.walks, c.untimed = newWalker(c.systems, c.archiveOf(c.systems[left].Origin())), newUntimed(c.systems, c.budget)
@@ -90,10 +100,14 @@ const minor = 8
 // from then on to the other means.
 func (c *comparison) turn(effort int) Verdict {
 	g := &c.game
-	parted := g.difference == nil || c.walks.lead != nil || g.guide.parted > 0
+	parted := g.difference == nil || g.guide.parted > 0
 	identityEffort, gameEffort := effort, effort/minor
 	if parted {
-		identityEffort, gameEffort = gameEffort, identityEffort
+		identityEffort = effort / minor
+	}
+	// A lead may be a difference, or come from a zone that is too coarse.
+	if parted || c.walks.lead != nil {
+		gameEffort = effort
 	}
 	if g.difference != nil {
 		proved, lead := c.identities[0].advance(c.ctx, identityEffort)

@@ -201,3 +201,39 @@ func TestALaterCheckBuildsOnTheOrigin(t *testing.T) {
 		t.Errorf("the checks took %v states", states)
 	}
 }
+
+func TestACanonicalEditIsBisimilar(t *testing.T) {
+	t.Parallel()
+	var player game
+	tally := rig.Tally{}
+	for g := range rig.Generators(t, 60) {
+		n := g.Network()
+		// Two processes get templates that are alike, and some get only one place to rest.
+		last := len(n.Processes) - 1
+		for _, template := range n.Templates[:g.IntN(len(n.Templates)+1)] {
+			for l := range template.Locations[1:] {
+				template.Locations[1+l].Urgent, template.Locations[1+l].Committed = false, true
+			}
+		}
+		n.Templates = append(n.Templates, n.Templates[n.Processes[0].Template])
+		n.Processes[last].Template = len(n.Templates) - 1
+		base := rig.Compile(t, &oracle.System{Network: n})
+		made, err := mutate.Generate(t.Context(), base.Program, mutate.Options{Operators: []string{"all"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, m := range made.Mutants {
+			system := ta.NewSystem(m.Network, base.Readings[0])
+			canonical := system.Canonical()
+			if canonical == m.Network {
+				continue
+			}
+			tally[m.Operator]++
+			player.start(t.Context(), [2]*ta.System{system, ta.NewSystem(canonical, base.Readings[0])}, roomy)
+			if player.play() == Different {
+				t.Fatalf("%s differs from its canonical form\n%s", m.ID, base)
+			}
+		}
+	}
+	tally.Require(t, 20, "tad", "tmi")
+}

@@ -62,7 +62,7 @@ func TestShortCutsAgreeWithThePlainGame(t *testing.T) {
 			}
 		}
 	}
-	tally.Require(t, 5, "bisimilar", "different", "shared", "isolated", "identity", "guided", "walked")
+	tally.Require(t, 5, "bisimilar", "different", "shared", "isolated", "identity", "guided", "walked", "reduced")
 }
 
 // shortCuts returns the verdicts of all that applies. A check tries the proofs
@@ -81,10 +81,16 @@ func shortCuts(t *testing.T, c *Checker, a, b ta.Model) map[string]Verdict {
 			verdicts["guided"] = verdict
 		}
 		if f := newWalker(systems, c.archiveOf(systems[left].Origin())).advance(t.Context(), quickEffort); f != nil {
-			if _, err := c.confirm(t.Context(), &Witness{Formula: f}); err != nil {
+			if _, err := c.confirm(t.Context(), &Witness{Formula: f}, systems); err != nil {
 				t.Fatalf("a walk gives %s: %v", f.Text(a.Readings[0]), err)
 			}
 			verdicts["walked"] = Different
+		}
+	}
+	if d := ta.Diff(systems[left], systems[right]); d != nil {
+		c.game.start(t.Context(), d.Reduced(), roomy)
+		if verdict := c.game.play(); verdict != Undecided {
+			verdicts["reduced"] = verdict
 		}
 	}
 	for _, proof := range proofs(t, c, a, b) {

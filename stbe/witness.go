@@ -21,7 +21,7 @@ const maxDepth = 1 << 17
 // Steps returns the budget within which a check confirms its witness.
 func Steps(b Budget) int { return 8 * (min(b.OrDefault().States, 1<<20) + 1000) }
 
-// witness reads a witness off the lost set and confirms it on both systems.
+// witness reads a witness off the lost set.
 func (c *Checker) witness(ctx context.Context, grain dbm.Grain) (*Witness, error) {
 	g := &c.game
 	steps := Steps(c.budget)
@@ -38,18 +38,15 @@ func (c *Checker) witness(ctx context.Context, grain dbm.Grain) (*Witness, error
 	} else if legal[right] {
 		w.Holder = int(right)
 	}
-	if err := b.failure(); err != nil {
-		return nil, err
-	}
-	return c.confirm(ctx, w)
+	return w, b.failure()
 }
 
-// confirm evaluates a witness on both systems of the game.
-func (c *Checker) confirm(ctx context.Context, w *Witness) (*Witness, error) {
+// confirm evaluates a witness on two systems.
+func (c *Checker) confirm(ctx context.Context, w *Witness, systems [2]*ta.System) (*Witness, error) {
 	if w.Formula.Operator == Not {
 		w.Formula, w.Holder = not(w.Formula), int(right)
 	}
-	for s, system := range c.game.systems {
+	for s, system := range systems {
 		a, err := c.evaluator.answer(ctx, Question{Witness: w, Steps: Steps(c.budget)}, system, nil)
 		if err != nil || a.Holds != (s == w.Holder) {
 			return nil, cmp.Or(err, errUnconfirmed)
