@@ -5,14 +5,13 @@ import (
 	"slices"
 
 	"muppa/stbe"
-	"muppa/ta"
 )
 
 // A worker runs the checks and evaluations of the strategy [Split].
 type worker struct {
-	checker   stbe.Checker
-	footprint ta.Footprint
-	models    []int
+	checker    stbe.Checker
+	transcript stbe.Transcript
+	models     []int
 }
 
 func (w *worker) run(ctx context.Context, sp *splitter) {
@@ -63,12 +62,12 @@ func (w *worker) splitBlock(ctx context.Context, sp *splitter, t task, witness *
 }
 
 // ask puts a question to a block. It is evaluated once on the origin, and then only
-// on the models whose edits touch what that has looked at.
+// on the models whose edits change what that has looked at.
 func (w *worker) ask(ctx context.Context, sp *splitter, b *block, q stbe.Question) (parting, bool) {
-	usual, originErr := w.checker.AskOrigin(ctx, q, sp.models[b.representative], &w.footprint)
+	usual, originErr := w.checker.AskOrigin(ctx, q, sp.models[b.representative], &w.transcript)
 	answer := func(i int) (stbe.Answer, error) {
 		m := sp.models[i]
-		if originErr == nil && !w.footprint.Touches(m.Network, m.Readings[q.Witness.Reading]) {
+		if originErr == nil && w.checker.Answers(&w.transcript, q.Witness, m) {
 			return usual, nil
 		}
 		return w.checker.Ask(ctx, q, m)

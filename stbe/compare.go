@@ -12,7 +12,7 @@ import (
 )
 
 // quickEffort is how long a game is played before anything else is tried.
-const quickEffort = schedule.First / 16
+const quickEffort = schedule.First / 4
 
 // A comparison is the check of two systems.
 type comparison struct {
@@ -77,7 +77,7 @@ func (c *comparison) decide() Verdict {
 	if g.difference != nil {
 		c.identities = []*identity{newIdentity(c.origins(), c.systems[left].Origin().Semantics(), c.systems[left].Semantics(), c.systems[right].Semantics(), c.budget)}
 	}
-	for effort := 2 * quickEffort; ; effort = schedule.Next(effort) {
+	for effort := quickEffort; ; effort = schedule.Next(effort) {
 		verdict := c.turn(effort)
 		if verdict != Undecided || !errors.Is(g.err(), ErrEffort) || c.Effort > 0 && 2*effort >= c.Effort {
 			return verdict

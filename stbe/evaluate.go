@@ -34,24 +34,24 @@ func (c *Checker) Ask(ctx context.Context, q Question, m ta.Model) (Answer, erro
 	return c.evaluator.answer(ctx, q, c.system(m, q.Witness.Reading), nil)
 }
 
-// AskOrigin evaluates a witness on the origin of a model. Any model that the
-// footprint does not touch has the same answer.
-func (c *Checker) AskOrigin(ctx context.Context, q Question, m ta.Model, footprint *ta.Footprint) (Answer, error) {
+// AskOrigin evaluates a witness on the origin of a model, and writes a transcript for
+// [Checker.Answers].
+func (c *Checker) AskOrigin(ctx context.Context, q Question, m ta.Model, t *Transcript) (Answer, error) {
 	origin := c.system(m, q.Witness.Reading).Origin()
-	footprint.Reset(origin)
-	return c.evaluator.answer(ctx, q, origin, footprint)
+	t.reset(origin)
+	return c.evaluator.answer(ctx, q, origin, t)
 }
 
 // An evaluator evaluates formulas on concrete states, with no zones.
 type evaluator struct {
-	ctx       context.Context
-	system    *ta.System
-	footprint *ta.Footprint
-	detailed  bool
-	steps     int // that are left
-	unpolled  int
-	memory    int // bytes that the system may take
-	err       error
+	ctx        context.Context
+	system     *ta.System
+	transcript *Transcript
+	detailed   bool
+	steps      int // that are left
+	unpolled   int
+	memory     int // bytes that the system may take
+	err        error
 
 	clocks   []dbm.Time // a stack of valuations
 	digests  []uint64   // a stack of sets
@@ -69,18 +69,18 @@ type situation struct {
 const maxMemo = 64 << 20
 
 func (e *evaluator) begin(ctx context.Context, system *ta.System, steps int) {
-	e.ctx, e.system, e.steps, e.footprint, e.detailed, e.err = ctx, system, steps, nil, false, nil
+	e.ctx, e.system, e.steps, e.transcript, e.detailed, e.err = ctx, system, steps, nil, false, nil
 	if len(e.memo) > 0 {
 		e.memo = nil
 	}
 }
 
-func (e *evaluator) answer(ctx context.Context, q Question, system *ta.System, footprint *ta.Footprint) (Answer, error) {
+func (e *evaluator) answer(ctx context.Context, q Question, system *ta.System, t *Transcript) (Answer, error) {
 	e.begin(ctx, system, q.Steps)
-	e.footprint, e.detailed = footprint, q.Detailed
+	e.transcript, e.detailed = t, q.Detailed
 	start, legal := system.Start()
-	if footprint != nil {
-		footprint.Visit(start.State)
+	if t != nil {
+		t.footprint.Visit(start.State)
 	}
 	var a Answer
 	if legal {
@@ -120,6 +120,8 @@ func (e *evaluator) moves(p ta.Point) []ta.Move {
 func (e *evaluator) eval(f *Formula, p ta.Point) Answer {
 	if !e.spend() {
 		return Answer{}
+	} else if e.transcript != nil {
+		e.transcript.note(f, p)
 	}
 	switch f.Operator {
 	case Not:
@@ -179,8 +181,8 @@ func bytesOf[T dbm.Time | untimedStep](v []T) string {
 }
 
 func (e *evaluator) can(f *Formula, p ta.Point) Answer {
-	if e.footprint != nil {
-		e.footprint.Ask(p.State, f.Action)
+	if e.transcript != nil {
+		e.transcript.footprint.Ask(p.State, f.Action)
 	}
 	var result Answer
 	moves, set, top, branches := e.moves(p), len(e.digests), len(e.clocks), e.branches
@@ -195,8 +197,8 @@ func (e *evaluator) can(f *Formula, p ta.Point) Answer {
 			}
 		}
 		next := e.system.Take(e.copyOf(p), &moves[i])
-		if e.footprint != nil {
-			e.footprint.Visit(next.State)
+		if e.transcript != nil {
+			e.transcript.footprint.Visit(next.State)
 		}
 		a := e.eval(f.Operands[0], next)
 		if e.clocks = e.clocks[:top]; a.Holds {
@@ -216,8 +218,8 @@ func (e *evaluator) probe(p ta.Point) uint64 {
 	if !e.detailed {
 		return 0
 	}
-	if e.footprint != nil {
-		e.footprint.AskAll(p.State)
+	if e.transcript != nil {
+		e.transcript.footprint.AskAll(p.State)
 	}
 	set, moves := len(e.digests), e.moves(p)
 	for i := range moves {

@@ -102,7 +102,7 @@ func shortCuts(t *testing.T, c *Checker, a, b ta.Model) map[string]Verdict {
 func TestAnswersDependOnBehaviourAlone(t *testing.T) {
 	t.Parallel()
 	var checker Checker
-	var footprint ta.Footprint
+	var transcript Transcript
 	tally := rig.Tally{}
 	for g := range rig.Generators(t, 60) {
 		pool := randomPool(t, g)
@@ -127,7 +127,7 @@ func TestAnswersDependOnBehaviourAlone(t *testing.T) {
 				}
 				return a
 			}
-			usual := must(checker.AskOrigin(t.Context(), q, pool[0].Shared, &footprint))
+			usual := must(checker.AskOrigin(t.Context(), q, pool[0].Shared, &transcript))
 			answers := make([]Answer, len(pool))
 			for i, m := range pool {
 				answers[i] = must(new(Checker).Ask(t.Context(), q, m.Apart.Model))
@@ -135,8 +135,17 @@ func TestAnswersDependOnBehaviourAlone(t *testing.T) {
 				if class[i] != i {
 					others["bisimilar"] = answers[class[i]]
 				}
-				if !footprint.Touches(m.Shared.Network, m.Shared.Readings[0]) {
+				if checker.Answers(&transcript, w, m.Shared) {
 					others["untouched"] = usual
+				} else if edit := checker.system(m.Shared, 0); edit.SharesStates(transcript.origin) && len(transcript.looks) > 0 && checker.Valid(m.Shared) {
+					// These witnesses are too short for the looks to be compared, so that is done here.
+					alike := true
+					for k := range transcript.looks {
+						alike = alike && transcript.alike(k, edit)
+					}
+					if alike {
+						others["alike"] = usual
+					}
 				}
 				for name, other := range others {
 					if tally[name]++; other != answers[i] {
@@ -147,5 +156,5 @@ func TestAnswersDependOnBehaviourAlone(t *testing.T) {
 			}
 		}
 	}
-	tally.Require(t, 500, "shared", "bisimilar", "untouched")
+	tally.Require(t, 500, "shared", "bisimilar", "untouched", "alike")
 }

@@ -41,8 +41,14 @@ func (s *summaries) addWrites(cells *cellBits, l *Location) {
 	}
 }
 
-// narrowSummaries finds those for the states that n can reach, in which a variable that no
-// edge sets has its initial value. A template's parameter that is not const is such a one.
+// reachable returns the summaries for the states that n can reach.
+func (n *Network) reachable() *summaries {
+	n.lazy.reachableOnce.Do(func() { n.lazy.reachable = n.narrowSummaries() })
+	return n.lazy.reachable
+}
+
+// narrowSummaries makes use of this: a variable that no edge sets keeps its initial value.
+// A template's parameter that is not const is such a one.
 func (n *Network) narrowSummaries() *summaries {
 	var written cellBits
 	if n.origin != n {

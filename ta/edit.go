@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"sync"
 )
 
 // A Place is a location of a process.
@@ -82,7 +81,7 @@ func (n *Network) Edit(changes []Change) *Network {
 	slices.SortFunc(patches, func(a, b patch) int { return a.Place.compare(b.Place) })
 	edited := *origin
 	edited.patches, edited.sites, edited.symmetry = patches, origin.sitesOf(patches), nil
-	edited.reachable = sync.OnceValue(edited.narrowSummaries)
+	edited.lazy = new(lazy)
 	if origin.meta != nil && !origin.meta.holdsFor(&edited) {
 		return edited.detached()
 	}

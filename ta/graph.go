@@ -42,7 +42,7 @@ func newGraph(origin *Network, process *Process) *graph {
 func (g *graph) plan(l LocationID) *plan {
 	p := g.plans[l].Load()
 	if p == nil {
-		p = g.origin.newPlan(g.process.Locations[l], nil)
+		p = g.origin.newPlan(g.process.Locations[l], nil, nil)
 		g.plans[l].Store(p)
 	}
 	return p

@@ -35,10 +35,17 @@ type Network struct {
 	sites   []site
 	graphs  func() []*graph // of the origin's processes
 
-	meta      *metaAnalysis // of the origin; nil without meta variables
-	symmetry  *Symmetry
-	declared  *summaries // for any state
-	reachable func() *summaries
+	meta     *metaAnalysis // of the origin; nil without meta variables
+	symmetry *Symmetry
+	declared *summaries // for any state
+	lazy     *lazy
+}
+
+// lazy holds what is worked out about one network when it is first needed.
+type lazy struct {
+	plansOnce, reachableOnce sync.Once
+	plans                    []editedPlan // by patch
+	reachable                *summaries
 }
 
 // A Layout is the memory of a network.
@@ -161,7 +168,7 @@ func (t *Term) Code() [5]*expr.Expr {
 // New returns the network of the processes.
 func New(layout *Layout, processes []*Process) *Network {
 	n := &Network{Layout: layout, processes: processes, declared: &summaries{memory: layout.memory()}}
-	n.reachable = sync.OnceValue(n.narrowSummaries)
+	n.lazy = new(lazy)
 	n.origin, n.meta = n, newMetaAnalysis(n)
 	n.graphs = sync.OnceValue(func() []*graph {
 		graphs := make([]*graph, len(processes))

@@ -96,8 +96,8 @@ func (s *Stepper) collectOffers() {
 	switch {
 	case s.sem.reading.Open:
 		p := s.sem.reading.Process
-		for i := range s.at[p].edges {
-			s.consider(p, &s.at[p].edges[i])
+		for _, e := range s.at[p].edges {
+			s.consider(p, e)
 		}
 	case s.urgency == Committed:
 		s.collectCommitted()
@@ -259,7 +259,7 @@ func (s *Stepper) committedReceivers() (receivers []offer) {
 	for p, at := range s.at {
 		for i := 0; i < len(at.edges) && at.Urgency == Committed; i++ {
 			var o offer
-			if e := &at.edges[i]; e.Sync != nil && !e.Sync.Send && s.offer(&o, ProcessID(p), e) && o.fault == expr.None {
+			if e := at.edges[i]; e.Sync != nil && !e.Sync.Send && s.offer(&o, ProcessID(p), e) && o.fault == expr.None {
 				receivers = append(receivers, o)
 			}
 		}

@@ -13,7 +13,7 @@ type plan struct {
 	*Location
 	invariant test
 	clocks    uint64 // those of the invariant, folded onto 64 bits
-	edges     []edgePlan
+	edges     []*edgePlan
 
 	active  []*edgePlan // evaluated in every state
 	passive []*edgePlan // receivers that cannot fault, evaluated only for a sender; sorted by channel
@@ -95,28 +95,40 @@ func (s *Sync) folded() uint64 {
 	return bit(keyOf(&s.Channels[0]))
 }
 
-func (n *Network) newPlan(l *Location, edited []*Label) *plan {
-	p := &plan{Location: l, invariant: newTest(l.Invariant), edges: make([]edgePlan, len(l.Edges))}
+func (n *Network) newEdgePlan(edge *Edge, edited bool) *edgePlan {
+	e := &edgePlan{Edge: edge, edited: edited, guard: newTest(edge.Guard), channels: edge.Sync.folded()}
+	switch sync := edge.Sync; {
+	case sync == nil:
+	case sync.Index == nil:
+		e.channel, e.key = &sync.Channels[0], keyOf(&sync.Channels[0])
+		e.passive = !sync.Send && !n.declared.conditionMayAbort(e.Guard)
+	case len(sync.Channels) <= maxKeys:
+		for k := range sync.Channels {
+			e.keys = append(e.keys, keyOf(&sync.Channels[k]))
+		}
+	}
+	return e
+}
+
+// newPlan shares the plans of the edges that a like location has too.
+func (n *Network) newPlan(l *Location, edited []*Label, like []*edgePlan) *plan {
+	p := &plan{Location: l, invariant: newTest(l.Invariant)}
 	for _, c := range p.invariant.constraints {
 		p.clocks |= bit(c.I) | bit(c.J)
 	}
-	for i := range l.Edges {
-		e := &p.edges[i]
-		*e = edgePlan{Edge: &l.Edges[i], guard: newTest(l.Edges[i].Guard)}
-		e.edited = len(edited) > maxEdgeSearch || slices.Contains(edited, e.Label)
-		if sync := e.Sync; sync != nil {
-			e.channels = sync.folded()
-			if sync.Index == nil {
-				e.channel = &sync.Channels[0]
-				e.key = keyOf(e.channel)
-				e.passive = !sync.Send && !n.declared.conditionMayAbort(e.Guard)
-			}
-			for k := 0; sync.Index != nil && len(sync.Channels) <= maxKeys && k < len(sync.Channels); k++ {
-				e.keys = append(e.keys, keyOf(&sync.Channels[k]))
-			}
-			if sync.Channels[0].Urgent {
-				p.urgent = append(p.urgent, e)
-			}
+	lists := make([]*edgePlan, 2*len(l.Edges))
+	p.edges, p.active = lists[:0:len(l.Edges)], lists[len(l.Edges):len(l.Edges)]
+	for i, edge := range l.Edges {
+		var e *edgePlan
+		isEdited := len(edited) > maxEdgeSearch || slices.Contains(edited, edge.Label)
+		if k := slices.IndexFunc(like[:min(2, len(like))], func(o *edgePlan) bool { return *o.Edge == edge }); k >= 0 && !isEdited {
+			e, like = like[k], like[k+1:]
+		} else {
+			e = n.newEdgePlan(&l.Edges[i], isEdited)
+		}
+		p.edges = append(p.edges, e)
+		if e.Sync != nil && e.Sync.Channels[0].Urgent {
+			p.urgent = append(p.urgent, e)
 		}
 		if e.edited {
 			p.edited = append(p.edited, e)

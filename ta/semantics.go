@@ -27,6 +27,14 @@ type editedPlan struct {
 	*plan
 }
 
+func (s *Semantics) newEditedPlan(c Change, labels []*Label) editedPlan {
+	var like []*edgePlan
+	if s.net.original(c.Place) != nil {
+		like = s.graphs[c.Place.Process].plan(c.Place.Location).edges
+	}
+	return editedPlan{c.Place, s.net.newPlan(c.Location, labels, like)}
+}
+
 // NewSemantics returns the semantics of a network under a reading.
 func NewSemantics(n *Network, r *Reading) *Semantics {
 	s := &Semantics{net: n.origin, reading: r, transient: n.Transient(r), graphs: n.graphs(), prioritised: !r.Open && n.origin.hasPriorities()}
@@ -49,9 +57,14 @@ func (s *Semantics) Of(n *Network) *Semantics {
 	if len(s.edited) > 0 {
 		other.prioritised = !s.reading.Open && n.origin.hasPriorities()
 	}
-	other.net, other.edited = n, make([]editedPlan, len(n.patches))
-	for i, p := range n.patches {
-		other.edited[i] = editedPlan{p.Place, n.newPlan(p.Location, p.labels)}
+	other.net = n
+	n.lazy.plansOnce.Do(func() {
+		for _, p := range n.patches {
+			n.lazy.plans = append(n.lazy.plans, other.newEditedPlan(p.Change, p.labels))
+		}
+	})
+	other.edited = n.lazy.plans
+	for _, p := range n.patches {
 		other.prioritised = other.prioritised || !s.reading.Open && p.Location.hasPriorities()
 	}
 	return &other
@@ -66,7 +79,7 @@ func (s *Semantics) Against(other *Semantics) *Semantics {
 		own, others := s.net.locationAt(p.Place), other.net.locationAt(p.Place)
 		if own != nil {
 			labels := changedLabels(own.Edges, cmp.Or(others, &Location{}).Edges, nil)
-			against.edited = append(against.edited, editedPlan{p.Place, s.net.newPlan(own, labels)})
+			against.edited = append(against.edited, s.newEditedPlan(Change{p.Place, own}, labels))
 		}
 	}
 	slices.SortFunc(against.edited, func(a, b editedPlan) int { return a.compare(b.Place) })

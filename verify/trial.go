@@ -124,7 +124,9 @@ func (t *trial) advance(ctx context.Context, systems *ta.Cache, turn schedule.Tu
 		if first {
 			q.begin(ctx, t.base.inquiries[pass])
 		}
-		t.replay(ctx, pass)
+		if !first {
+			t.replay(ctx, pass)
+		}
 		more = q.advance(ctx, turn, enough) || more
 		t.publish(pass)
 	}

@@ -4,34 +4,36 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 // headroom is how far the heap may grow past what is live before a collection,
 // at the least. With Go's 4 MB, reading a pool spends a third of its time
 // collecting.
-const headroom = 24 << 20
-
-// ballast counts as live heap but is never touched, so it takes no real memory.
-var ballast []byte
+const headroom = 32 << 20
 
 // tuneCollector puts off the first collection, which a short run then never has,
-// and keeps the later ones apart with a ballast.
+// and keeps the later ones apart.
 func tuneCollector() {
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC") == "" {
+		allowHeadroom(0)
 	}
-	const firstHeap = 4 << 20 // Go's goal at the usual percentage
-	usual := debug.SetGCPercent(100 * headroom / firstHeap)
-	runtime.AddCleanup(new([64]byte), func(percent int) {
-		ballast = make([]byte, headroom)
-		runtime.KeepAlive(ballast)
-		debug.SetGCPercent(percent)
-	}, usual)
+}
+
+// allowHeadroom sets the collector's percentage for a live heap, and again after the next collection.
+func allowHeadroom(live uint64) {
+	const smallestHeap = 4 << 20 // that Go takes the percentage of
+	debug.SetGCPercent(max(100, 100*headroom/int(min(max(live, smallestHeap), headroom))))
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(sample)
+		allowHeadroom(sample[0].Value.Uint64())
+	}, struct{}{})
 }
 
 // limitMemory makes the collector keep garbage from doubling a full budget.
 func limitMemory(budget int) {
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(budget + budget/2 + 4*headroom))
+		debug.SetMemoryLimit(int64(budget + headroom))
 	}
 }

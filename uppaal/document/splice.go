@@ -112,15 +112,26 @@ func (s *splicer) setText(e *element, old, text string) {
 
 // rawLength returns how many bytes of raw XML text spell its first characters.
 func rawLength(raw []byte, prefix string) (n int) {
-	for _, r := range prefix {
+	for len(prefix) > 0 {
+		// Only a reference and a line end take other bytes than their character does.
+		plain := raw[n : n+len(prefix)]
+		for _, special := range [...]byte{'&', '\r'} {
+			if i := bytes.IndexByte(plain, special); i >= 0 {
+				plain = plain[:i]
+			}
+		}
+		n, prefix = n+len(plain), prefix[len(plain):]
+		_, size := utf8.DecodeRuneInString(prefix)
 		switch {
+		case size == 0:
 		case raw[n] == '&':
 			n += bytes.IndexByte(raw[n:], ';') + 1
 		case bytes.HasPrefix(raw[n:], []byte("\r\n")):
 			n += 2
 		default:
-			n += utf8.RuneLen(r)
+			n++
 		}
+		prefix = prefix[size:]
 	}
 	return n
 }

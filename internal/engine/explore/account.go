@@ -40,7 +40,8 @@ func (l *Lease) Open(b Budget) {
 
 // Hold sets the memory that the lease holds, and fails if that overdraws the budget.
 func (l *Lease) Hold(bytes int) error {
-	if l.account.used.Add(int64(bytes)-l.bytes.Swap(int64(bytes))) > l.account.limit {
+	// An eighth is left for garbage, and for the buffers that nobody counts.
+	if l.account.used.Add(int64(bytes)-l.bytes.Swap(int64(bytes))) > l.account.limit-l.account.limit/8 {
 		return fmt.Errorf("%w (%d MB)", ErrMemory, l.account.limit>>20)
 	}
 	return nil
