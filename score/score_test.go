@@ -96,3 +96,22 @@ func TestCreditGoesToWhatTurns(t *testing.T) {
 		t.Errorf("%q", counts)
 	}
 }
+
+// To show that a + b < 5000 always holds takes all the states.
+func TestAHardPruningTakesTurnsWithTheChecks(t *testing.T) {
+	t.Parallel()
+	const queries = "<queries><query><formula>E&lt;&gt; P.B</formula></query></queries></nta>"
+	sketch := rig.Sketch("int a, b;", "P", "P\nA -> A; ; ; ; a = (a + 1) % 300\nA -> A; ; ; ; b = (b + 1) % 300\nA -> B; ; a + b < 5000")
+	model := pool.Model{Model: must(uppaal.Parse("m.xml", bytes.Replace([]byte(sketch), []byte("</nta>"), []byte(queries), 1)))}
+	p := must(model.Mutate(t.Context(), pool.Scope{}, mutate.Options{Operators: []string{"tmi", "icb"}}))
+	var stages []string
+	inTurns := must(Run(t.Context(), p, Options{Progress: func(p Progress) { stages = slices.Compact(append(stages, p.Stage)) }}))
+	if len(stages) < 3 || stages[1] != "scoring" || stages[2] != "pruning" {
+		t.Errorf("the stages are %q", stages)
+	}
+	inOrder := must(Of(t.Context(), must(p.Prune(t.Context(), dedup.Options{})), Options{}))
+	sameStatus := func(a, b pool.Record) bool { return a.Status == b.Status && a.Status != pool.Undecided }
+	if inTurns.Range != inOrder.Range || !slices.EqualFunc(inTurns.Mutants, inOrder.Mutants, sameStatus) {
+		t.Errorf("the score is %s in turns, and else %s", inTurns.Range, inOrder.Range)
+	}
+}

@@ -88,10 +88,12 @@ func (list offers) beyond(others offers) (probe, bool) {
 
 func (p *probe) formula() *Formula {
 	f := &Formula{Operator: p.operator}
-	if p.operator == Can {
+	switch p.operator {
+	case Can:
 		f.Action, f.Operands = p.action, []*Formula{{}}
-	} else if p.operator == Observed {
+	case Observed:
 		f.Observation, f.Value = int(p.number), ta.Value{Number: 1}
+	default:
 	}
 	return after(p.delay, f)
 }

@@ -122,7 +122,7 @@ func (l *Label) code(yield func(*expr.Expr) bool) {
 // code yields the expressions of an observation, some of which are nil.
 func (o *Observation) code(yield func(*expr.Expr) bool) {
 	if yield(o.Value) {
-		Condition(slices.Concat(o.Cases...)).code(yield)
+		slices.Concat(o.Cases...).code(yield)
 	}
 }
 

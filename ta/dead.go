@@ -125,7 +125,7 @@ func (s *Semantics) liveness(p ProcessID, beside []*Semantics, written *cellBits
 		queue = append(queue, l)
 		n.addReads(&live[l], location.Invariant.code)
 		for _, e := range location.Edges {
-			n.addReads(&live[l], e.Label.code)
+			n.addReads(&live[l], e.code)
 			into[e.Target] = append(into[e.Target], step{l, overwritten(e.Label)})
 		}
 		n.reachable().addWrites(written, location)
@@ -183,7 +183,7 @@ func (d *DeadVariables) HoldFor(edit *Semantics) bool {
 		var needed cellBits
 		edit.net.addReads(&needed, p.Location.Invariant.code)
 		for _, e := range p.Location.Edges {
-			edit.net.addReads(&needed, e.Label.code)
+			edit.net.addReads(&needed, e.code)
 			needed.addBut(d.liveAt(Place{p.Place.Process, e.Target}), overwritten(e.Label))
 		}
 		live := d.liveAt(p.Place)

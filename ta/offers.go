@@ -37,7 +37,8 @@ func (s *Stepper) offer(o *offer, p ProcessID, e *edgePlan) bool {
 		}
 	}
 	if !e.guard.plain || o.fault != expr.None {
-		start, holds := len(s.guards), false
+		var holds bool
+		start := len(s.guards)
 		s.guards, holds, o.fault = s.evaluate(s.guards, e.Guard, &s.cells)
 		o.guard = s.guards[start:len(s.guards):len(s.guards)]
 		if !holds && o.fault == expr.None {

@@ -92,7 +92,7 @@ func TestDeadVariablesChangeNothing(t *testing.T) {
 				dead = base.DeadVariables(sem)
 				tally["revived"]++
 			}
-			real, reset := ta.NewStepper(sem), ta.NewStepper(sem)
+			kept, reset := ta.NewStepper(sem), ta.NewStepper(sem)
 			randomRun(g, system, func(p ta.Point, _ dbm.Time, _ bool) {
 				cells := slices.Clone(p.State.Cells())
 				dead.Reset(cells)
@@ -100,10 +100,10 @@ func TestDeadVariablesChangeNothing(t *testing.T) {
 					return
 				}
 				tally["reset"]++
-				real.Load(p.State.Cells())
+				kept.Load(p.State.Cells())
 				reset.Load(cells)
-				same := slices.Equal(real.Invariant(), reset.Invariant()) && real.Frozen() == reset.Frozen() &&
-					slices.EqualFunc(real.Successors(ta.Filter{}), reset.Successors(ta.Filter{}), func(a, b ta.Successor) bool {
+				same := slices.Equal(kept.Invariant(), reset.Invariant()) && kept.Frozen() == reset.Frozen() &&
+					slices.EqualFunc(kept.Successors(ta.Filter{}), reset.Successors(ta.Filter{}), func(a, b ta.Successor) bool {
 						return a.Action == b.Action && slices.Equal(a.Guard, b.Guard) && slices.Equal(a.Resets, b.Resets) && dead.Same(a.Cells, b.Cells)
 					})
 				if !same {

@@ -12,7 +12,7 @@ import (
 type group struct {
 	watched      *Requirement // whose observer runs beside the system
 	within       *ta.Formula  // the search ends where this fails
-	symmetric    bool         // no goal tells the states of an orbit apart
+	symmetry     *ta.Symmetry // of the base, if no goal tells the states of an orbit apart
 	links        bool         // some goal is staying
 	cycles       bool         // a link has led to a larger zone, and so made up a cycle
 	observations []int        // those whose clocks must stay live
@@ -38,21 +38,27 @@ func (g *goal) marks() explore.Staying {
 // join the first that ranges over all reachable states.
 func assignGroups(sem *ta.Semantics, goals []*goal) {
 	type key struct {
-		watched   *Requirement
-		within    *ta.Formula
-		symmetric bool
+		watched  *Requirement
+		within   *ta.Formula
+		symmetry *ta.Symmetry
 	}
 	groups, slots := map[key]*group{}, map[*group]int{}
-	hasSymmetry := sem.Network().Symmetry() != nil && !sem.Reading().Open
+	symmetry := sem.Network().Symmetry()
+	if sem.Reading().Open {
+		symmetry = nil
+	}
 	var first *group
 	for _, g := range goals[lockGoal+1:] {
 		r := g.requirement
-		k := key{within: g.within, symmetric: hasSymmetry && r.Symmetric && (r.Kind == Possibly || r.Kind == Invariantly)}
+		k := key{within: g.within}
+		if r.Symmetric && (r.Kind == Possibly || r.Kind == Invariantly) {
+			k.symmetry = symmetry
+		}
 		if g.kind == rejected {
 			k.watched = r
 		}
 		if groups[k] == nil || g.kind == staying && slots[groups[k]] == maxSlots {
-			groups[k] = &group{watched: k.watched, within: k.within, symmetric: k.symmetric}
+			groups[k] = &group{watched: k.watched, within: k.within, symmetry: k.symmetry}
 		}
 		g.group = groups[k]
 		g.group.observations = append(g.group.observations, r.observations()...)
@@ -60,12 +66,12 @@ func assignGroups(sem *ta.Semantics, goals []*goal) {
 			g.slot, g.group.links = slots[g.group], true
 			slots[g.group]++
 		}
-		if k.within == nil && (first == nil || first.watched != nil && k.watched == nil || k.symmetric) {
+		if k.within == nil && (first == nil || first.watched != nil && k.watched == nil || k.symmetry != nil) {
 			first = g.group
 		}
 	}
 	if first == nil {
-		first = &group{symmetric: hasSymmetry}
+		first = &group{symmetry: symmetry}
 	}
 	goals[abortGoal].group, goals[lockGoal].group = first, first
 }
@@ -85,8 +91,9 @@ func (g *group) config(sem *ta.Semantics, budget explore.Budget) explore.Config 
 		Semantics: sem, Bounds: sem.ClockBounds(g.observations, g.demands), Budget: budget, Links: g.links, Cycles: g.cycles,
 		NewMonitor: func() explore.Monitor { return newMonitor(sem, g.watched) },
 	}
-	if g.symmetric {
-		c.Symmetry = sem.Network().Symmetry()
+	// A mutant may have another, of which the requirements know nothing.
+	if g.symmetry == sem.Network().Symmetry() {
+		c.Symmetry = g.symmetry
 	}
 	return c
 }

@@ -88,10 +88,8 @@ func (q *inquiry) byGroup(visit func(*group, []*goal)) {
 }
 
 // explore adds a sweep for some goals, with one of so many parts of each turn, and a hunt.
-func (q *inquiry) explore(g *group, goals []*goal, parts int) *sweep {
-	s := q.newSweep(g, goals, nil)
-	q.means = append(q.means, share{s, parts}, share{&hunt{inquiry: q, group: g, goals: slices.Clone(goals)}, huntParts})
-	return s
+func (q *inquiry) explore(g *group, goals []*goal, parts int) {
+	q.means = append(q.means, share{q.newSweep(g, goals, nil), parts}, share{&hunt{inquiry: q, group: g, goals: slices.Clone(goals)}, huntParts})
 }
 
 func (q *inquiry) configOf(g *group) explore.Config {

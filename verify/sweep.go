@@ -206,7 +206,9 @@ func (s *sweep) addHull() {
 
 // try confirms a goal along a path, or else notes what might rule that path out.
 func (s *sweep) try(ctx context.Context, w *watch, path *explore.Path) bool {
-	if s.confirm(ctx, w.goal, path) {
+	// A hull grows along many paths, so that the long way to one is hardly ever a run.
+	const longWay = 256
+	if (!s.config.Hull || len(path.States) < longWay) && s.confirm(ctx, w.goal, path) {
 		return true
 	}
 	w.spurious, w.cycle = true, w.cycle || path.Loop >= 0

@@ -49,7 +49,7 @@ func (f mutationFlags) given() bool {
 }
 
 type budgetFlags struct {
-	MaxStates int `help:"The budget of one check, in symbolic states (default: 1000000)." placeholder:"N" type:"count" most:"1000000000000"`
+	MaxStates int `help:"The budget of one check, in symbolic states (default: 10000000)." placeholder:"N" type:"count" most:"1000000000000"`
 	MaxMemory int `help:"The memory of all checks together, in MB (default: 2048)." default:"2048" placeholder:"MB" type:"count" most:"10000000"`
 }
 

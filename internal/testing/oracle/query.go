@@ -117,11 +117,9 @@ func (g *graph) answer(q Query) string {
 			sound[n], p[n], notP[n], notQ[n] = true, left != 0, left == 0, right == 0
 		}
 	}
-	within := sound
-	if q.Kind == "E[]" {
-		within = p
-	} else if q.Kind == "A<>" {
-		within = notP
+	within, restricted := map[string][]bool{"E[]": p, "A<>": notP}[q.Kind]
+	if !restricted {
+		within = sound
 	}
 	reached := g.reached(within)
 	shown, aborts := false, false
