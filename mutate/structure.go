@@ -44,7 +44,7 @@ func (t *target) chooseOutput() error {
 }
 
 func (t *target) addEdge(from, to int) site {
-	e := &document.Edge{Source: from, Target: to, Labels: document.Labels{Sync: t.output}}
+	e := &document.Edge{Source: from, Target: to, Sync: t.output}
 	if at := t.Locations[from].Position; from == to && at.Known {
 		const reach = 51 // three squares of UPPAAL's grid
 		e.Nails = []document.Point{{X: at.X - reach/2, Y: at.Y - reach, Known: true}, {X: at.X + reach/2, Y: at.Y - reach, Known: true}}

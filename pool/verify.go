@@ -144,7 +144,7 @@ func whyUndecided(r verify.Result) Reason {
 
 // Verification joins the outcomes of the passes on one model.
 func (p Plan) Verification(outcomes []verify.Outcome) *Verification {
-	v := &Verification{Faults: Faults{TimeLocks: []Fault{}}, Warnings: p.plan.Warnings}
+	v := &Verification{TimeLocks: []Fault{}, Warnings: p.plan.Warnings}
 	results := make([][]verify.Result, len(outcomes))
 	for i, outcome := range outcomes {
 		open := p.plan.Passes[i].Reading.Open

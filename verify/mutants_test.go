@@ -55,7 +55,7 @@ func TestJudgementsAgreeWithPlainChecks(t *testing.T) {
 		q := randomQuestion(t, g)
 		texts := q.texts[:1+g.IntN(len(q.texts))]
 		sem, requirements := prepare(t, q.Subject, texts...)
-		o := verify.JudgeOptions{Options: verify.Options{Jobs: 1 + g.IntN(2), TimeLock: g.IntN(2) == 0}, Matrix: g.IntN(2) == 0}
+		o := verify.JudgeOptions{Jobs: 1 + g.IntN(2), TimeLock: g.IntN(2) == 0, Matrix: g.IntN(2) == 0}
 		if g.IntN(4) == 0 {
 			o.Budget = explore.Budget{States: 1 + g.IntN(30)}
 		}

@@ -108,7 +108,7 @@ func (b *binder) bind() error {
 	r, file := b.Set, b.file
 	triggers := map[int]verify.Trigger{}
 	for _, p := range file.Properties {
-		q := &requirement{name: p.Name, resolved: true, Requirement: verify.Requirement{Kind: verify.Observed, Observer: p.Observer()}}
+		q := &requirement{name: p.Name, resolved: true, Kind: verify.Observed, Observer: p.Observer()}
 		for _, i := range q.Observer.Alphabet() {
 			if _, bound := triggers[i]; !bound {
 				triggers[i] = b.trigger(i, r)
@@ -120,7 +120,7 @@ func (b *binder) bind() error {
 	for _, p := range file.Asserts {
 		b.add(&requirement{
 			name: "assert " + p.Name, resolved: true,
-			Requirement: verify.Requirement{Kind: verify.Invariantly, P: b.predicate(p, r)},
+			Kind: verify.Invariantly, P: b.predicate(p, r),
 		}, p.Pos)
 	}
 	// An event that no property uses is not observed, but a slip in it is still one.

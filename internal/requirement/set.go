@@ -200,11 +200,9 @@ func (r *Set) resolve(q *requirement, source compile.Source, atoms *compile.Atom
 	err := r.inSome(func(m *compile.Program) error {
 		return r.family.Resolve(m, source, atoms, func(res *compile.Resolver) { q.resolve(res, res.Query(source.Text)) })
 	})
-	var fault *compile.Error
-	var unsupported *compile.Unsupported
-	if errors.As(err, &fault) {
+	if fault, ok := errors.AsType[*compile.Error](err); ok {
 		q.resolved, q.skipped = false, fault.Cause
-	} else if errors.As(err, &unsupported) {
+	} else if unsupported, ok := errors.AsType[*compile.Unsupported](err); ok {
 		q.resolved, q.skipped = false, "it uses "+unsupported.Use.Cause
 	}
 	return err

@@ -59,7 +59,7 @@ const maxSummaryWork = 1 << 20
 // Summarise finds out what code may do, by abstract interpretation over intervals
 // with every call inlined.
 func (m Memory) Summarise(code *Expr) *Summary {
-	a := analysis{Memory: m, top: int64(m.Variables), known: map[int64]interval{}, conduct: conduct{uses: Uses{}}}
+	a := analysis{Memory: m, top: int64(m.Variables), known: map[int64]interval{}, uses: Uses{}}
 	if m.Traced != nil {
 		a.flow.sources = map[int64][]int32{}
 	}

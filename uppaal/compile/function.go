@@ -132,7 +132,7 @@ func (c *compiler) declareLocals(d *syntax.Decl) *expr.Expr {
 	for _, v := range d.Variables {
 		t := c.typeOf(v)
 		if d.Kind == syntax.Typedef {
-			c.declare(v.Name, v.Start, &symbol{isType: true, operand: operand{typ: t}})
+			c.declare(v.Name, v.Start, &symbol{isType: true, typ: t})
 			continue
 		}
 		if kind := t.base().kind; kind == Clock || kind == Channel {

@@ -158,7 +158,7 @@ func (u *unit) declarations(decls []*syntax.Decl, source Source) {
 		for i, v := range d.Variables {
 			u.runFor(d.Variables[i:i+1], source, func(c *compiler) {
 				if t := c.typeOf(v); d.Kind == syntax.Typedef {
-					c.declare(v.Name, v.Start, &symbol{isType: true, operand: operand{typ: t}})
+					c.declare(v.Name, v.Start, &symbol{isType: true, typ: t})
 				} else {
 					c.declare(v.Name, v.Start, &symbol{operand: u.variable(c, v, t)})
 				}

@@ -21,7 +21,7 @@ func predeclared(name string) *symbol {
 	} {
 		switch name {
 		case t.name + "_t":
-			return &symbol{isType: true, operand: operand{typ: &dataType{kind: Int, values: expr.Range{Low: t.low, High: t.high}, bounded: true, size: 1}}}
+			return &symbol{isType: true, typ: &dataType{kind: Int, values: expr.Range{Low: t.low, High: t.high}, bounded: true, size: 1}}
 		case strings.ToUpper(t.name) + "_MIN":
 			return &symbol{operand: number(wideType, expr.Number(int64(t.low)))}
 		case strings.ToUpper(t.name) + "_MAX":
@@ -30,7 +30,7 @@ func predeclared(name string) *symbol {
 	}
 	switch {
 	case name == "string":
-		return &symbol{isType: true, operand: operand{typ: &dataType{kind: inexact, values: expr.AnyInt(), size: 1, text: true}}}
+		return &symbol{isType: true, typ: &dataType{kind: inexact, values: expr.AnyInt(), size: 1, text: true}}
 	case name == "abs":
 		return &symbol{function: absolute()}
 	case name == "cost" || name == "reward":

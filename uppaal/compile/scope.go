@@ -136,7 +136,7 @@ func (c *compiler) declare(name string, offset int, s *symbol) {
 // bind opens a scope in which a name is a constant.
 func (c *compiler) bind(name string, t *dataType, value int64) {
 	c.scope = c.scope.inner()
-	c.scope.set(name, &symbol{operand: operand{typ: t, code: expr.Number(value)}})
+	c.scope.set(name, &symbol{typ: t, code: expr.Number(value)})
 }
 
 // note notes the use of a feature, unless it is nil or one is noted already.

@@ -87,7 +87,7 @@ func (q *querySymmetry) symbolOf(e *syntax.Expr) *symbol {
 		head = head.X
 	}
 	if s := q.scope.find(head.Text); head.Kind != syntax.Name || s != nil && s.template == nil {
-		return &symbol{operand: operand{typ: q.typeOf(e.X).namedField(e).typ}}
+		return &symbol{typ: q.typeOf(e.X).namedField(e).typ}
 	}
 	i := slices.IndexFunc(q.model.groups, func(g *group) bool { return g.name == head.Text && len(g.parameters) == len(e.X.List) })
 	if i < 0 {

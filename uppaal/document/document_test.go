@@ -59,7 +59,7 @@ func TestRead(t *testing.T) {
 	want := []any{
 		"const id_t id",
 		document.Location{ID: "id1", Name: "Wait", Invariant: "x <= 2*K", Position: document.Point{X: 204, Known: true}},
-		document.Edge{Source: 1, Target: 2, Labels: document.Labels{Guard: "x == 4"}, Nails: []document.Point{{X: 221, Y: 136, Known: true}}},
+		document.Edge{Source: 1, Target: 2, Guard: "x == 4", Nails: []document.Point{{X: 221, Y: 136, Known: true}}},
 		"edge 2 (Wait -> _id2)", "edge 2 (Wait -> Open)", ta.Committed, []string{"E<> Guest(0).Wait && Bar.Wait", ""},
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -141,7 +141,7 @@ func TestEditsOfABareFile(t *testing.T) {
 		document.Change{Op: document.SetDeclaration, Text: "clock x;"},
 		document.Change{Op: document.SetLocation, Location: &document.Location{ID: "a", Urgency: ta.Urgent}},
 		document.Change{Op: document.RemoveLocation, Index: 1},
-		document.Change{Op: document.AddEdge, Index: document.None, Edge: &document.Edge{Labels: document.Labels{Guard: "x<1"}}})
+		document.Change{Op: document.AddEdge, Index: document.None, Edge: &document.Edge{Guard: "x<1"}})
 	const want = `<nta><declaration>chan c;</declaration><template><name>P</name><declaration>clock x;</declaration>` +
 		`<location id="a"><urgent/></location><init ref="a"/>` +
 		`<transition><source ref="a"/><target ref="a"/><label kind="guard">x&lt;1</label></transition></template></nta>`

@@ -60,7 +60,7 @@ func newWorker(s *Search, monitor Monitor) *worker {
 	w.packer = store.NewPacker(s.codec, &w.allocator, &s.runs)
 	clocks := s.Semantics.Clocks() + monitor.Clocks()
 	w.bounds = make([]dbm.LUBounds, clocks)
-	w.visit = Visit{Symbolic: Symbolic{Dims: make(Dims, clocks)}, Stepper: w.stepper, Arena: &w.arena, worker: w}
+	w.visit = Visit{Dims: make(Dims, clocks), Stepper: w.stepper, Arena: &w.arena, worker: w}
 	w.editedOnly = s.Base != nil && s.Semantics.OnlyEditedEdgesDiffer()
 	w.admits = func(guard []dbm.Constraint) bool { return w.visit.Dims.Admits(w.visit.Zone, guard) }
 	w.arena.Allow = w.allow

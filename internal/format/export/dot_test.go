@@ -52,7 +52,7 @@ func TestDOTKeepsTextAsText(t *testing.T) {
 	picture := drawn(t, &document.Template{
 		Name:      texts[0],
 		Locations: []document.Location{{Name: texts[1], Urgency: ta.Committed}, {Branchpoint: true}},
-		Edges:     []document.Edge{{Target: 1, Labels: document.Labels{Guard: texts[2] + "\r\n\x00\n" + texts[3], Update: long}}},
+		Edges:     []document.Edge{{Target: 1, Guard: texts[2] + "\r\n\x00\n" + texts[3], Update: long}},
 	})
 	var shown []string
 	for _, e := range picture.FindElements("//text") {

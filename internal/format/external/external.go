@@ -18,7 +18,6 @@ import (
 
 	"muppa/dedup"
 	"muppa/internal/format/export"
-	"muppa/mutate"
 	"muppa/pool"
 	"muppa/stbe"
 )
@@ -124,7 +123,7 @@ func (c *Checker) Attach(models *pool.Pool, budget stbe.Budget) (checker dedup.C
 
 // write returns the file that the program gets for a member, or for the base.
 func (c *Checker) write(ctx context.Context, dir string, models *pool.Pool, member int, budget stbe.Budget) (string, error) {
-	m := pool.Member{Mutant: mutate.Mutant{ID: "base"}, Model: models.BaseModel}
+	m := pool.Member{ID: "base", Model: models.BaseModel}
 	if member != dedup.Base {
 		m = models.Members[member]
 	}

@@ -52,7 +52,7 @@ func (a *automaton) facts() []string {
 func randomAutomaton(r *rand.Rand) *automaton {
 	a, ids, names := &automaton{}, r.Perm(6), r.Perm(6)
 	for i := range 1 + r.IntN(5) {
-		l := location{ID: fmt.Sprint("id", ids[i]), locationText: locationText{Invariant: fmt.Sprint("x < ", names[i])}}
+		l := location{ID: fmt.Sprint("id", ids[i]), Invariant: fmt.Sprint("x < ", names[i])}
 		if r.IntN(3) > 0 {
 			l.Name = fmt.Sprint("L", names[i])
 		}
@@ -86,8 +86,8 @@ func TestNewIDsAreNoEdit(t *testing.T) {
 	build := func(idle, busy string) *automaton {
 		return &automaton{
 			Initial:   idle,
-			Locations: []location{{ID: idle, locationText: locationText{Name: "Idle"}}, {ID: busy, locationText: locationText{Name: "Busy"}}},
-			Edges:     []edge{{edgeText: edgeText{Source: idle, Target: busy}}},
+			Locations: []location{{ID: idle, Name: "Idle"}, {ID: busy, Name: "Busy"}},
+			Edges:     []edge{{Source: idle, Target: busy}},
 		}
 	}
 	if d := diff(0, build("id0", "id1"), build("id1", "id0")); !d.isEmpty() {

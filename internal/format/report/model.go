@@ -134,7 +134,7 @@ func automatonOf(d *document.Document, template int, edit document.Edit) *automa
 }
 
 func locationOf(l *document.Location) location {
-	made := location{ID: l.ID, locationText: locationText{Name: l.Name, Invariant: strings.TrimSpace(l.Invariant)}}
+	made := location{ID: l.ID, Name: l.Name, Invariant: strings.TrimSpace(l.Invariant)}
 	made.Kind = [...]string{ta.Urgent: "urgent", ta.Committed: "committed"}[l.Urgency]
 	if l.Branchpoint {
 		made.Kind = "branchpoint"

@@ -27,14 +27,12 @@ func Controller(locations, scale int, seed uint64) ([]byte, error) {
 		return nil, err
 	}
 	c := controller{
-		template: template{
-			name:        "Controller",
-			declaration: "clock x; // in this step\nclock y; // in this mode\nclock z; // since a mode last ended",
-			locations:   []location{{name: "Home"}},
-		},
-		rng:   rand.New(rand.NewPCG(seed, 0)),
-		scale: scale,
-		steps: []step{{}},
+		name:        "Controller",
+		declaration: "clock x; // in this step\nclock y; // in this mode\nclock z; // since a mode last ended",
+		locations:   []location{{name: "Home"}},
+		rng:         rand.New(rand.NewPCG(seed, 0)),
+		scale:       scale,
+		steps:       []step{{}},
 	}
 	for mode := 1; len(c.locations) < locations; mode++ {
 		c.addMode(mode, min(3+c.rng.IntN(4), locations-len(c.locations)))

@@ -108,7 +108,7 @@ func (g *Generator) template(n *Network, locations int) Template {
 		t.Edges = append(t.Edges, g.edge(n, g.IntN(locations), g.IntN(locations)))
 	}
 	// An illegal initial state ends a test early, so it is made rare.
-	start, _ := (&System{Network: *n, View: View{Open: true, Process: -1}}).Start()
+	start, _ := (&System{Network: *n, Open: true, Process: -1}).Start()
 	if first := &t.Locations[0]; !allHold(first.Invariant, &start, 0) && !g.oneIn(20) {
 		first.Invariant = nil
 	}
