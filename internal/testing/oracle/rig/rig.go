@@ -22,9 +22,15 @@ import (
 	"muppa/uppaal/compile"
 )
 
+// shortPart is the part of the seeds that a short run takes, as under the race detector.
+const shortPart = 6
+
 // Generators yields one generator for each seed, and stops at the first failure.
 func Generators(tb testing.TB, usual int) iter.Seq[*oracle.Generator] {
 	tb.Helper()
+	if testing.Short() {
+		usual = max(1, usual/shortPart)
+	}
 	seeds := cmp.Or(os.Getenv("MUPPA_SEEDS"), strconv.Itoa(usual))
 	if !strings.Contains(seeds, "-") {
 		seeds = "0-" + seeds
@@ -50,12 +56,12 @@ func Generators(tb testing.TB, usual int) iter.Seq[*oracle.Generator] {
 type Tally map[string]int
 
 // Require fails unless each kind has been met some number of times, so that a test
-// cannot pass for want of cases. A run of chosen seeds only logs the counts.
+// cannot pass for want of cases. A short run, or one of chosen seeds, only logs the counts.
 func (t Tally) Require(tb testing.TB, least int, kinds ...string) {
 	tb.Helper()
 	tb.Log(t)
 	for _, kind := range kinds {
-		if t[kind] < least && !tb.Failed() && os.Getenv("MUPPA_SEEDS") == "" {
+		if t[kind] < least && !tb.Failed() && os.Getenv("MUPPA_SEEDS") == "" && !testing.Short() {
 			tb.Errorf("only %d cases of %q, want %d", t[kind], kind, least)
 		}
 	}
