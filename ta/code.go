@@ -140,8 +140,9 @@ func eachSureStatement(e *expr.Expr, depth int, visit func(*expr.Expr)) (returns
 		eachSureStatement(e.Func.Body, depth-1, visit)
 	case e.Op == expr.Block:
 		return slices.ContainsFunc(e.List, func(statement *expr.Expr) bool { return eachSureStatement(statement, depth, visit) })
-	default:
+	case e.Op < expr.Block: // an expression
 		visit(e)
+	default:
 		e.Walk(func(inner *expr.Expr) { returns = returns || inner.Op == expr.Return })
 	}
 	return returns

@@ -14,6 +14,7 @@ package ta
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"muppa/dbm"
 	"muppa/ta/expr"
@@ -43,9 +44,10 @@ type Network struct {
 
 // lazy holds what is worked out about one network when it is first needed.
 type lazy struct {
-	plansOnce, reachableOnce sync.Once
-	plans                    []editedPlan // by patch
-	reachable                *summaries
+	plans         atomic.Pointer[[]editedPlan] // by patch
+	keptPlans     atomic.Int32                 // of an origin: how many of its edits have those
+	reachableOnce sync.Once
+	reachable     *summaries
 }
 
 // A Layout is the memory of a network.

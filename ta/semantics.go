@@ -27,6 +27,26 @@ type editedPlan struct {
 	*plan
 }
 
+// maxKeptPlans is how many edits of one origin keep their plans. That speeds up a small
+// pool, and would only burden the collector in a large one.
+const maxKeptPlans = 4096
+
+func (s *Semantics) editedPlans() []editedPlan {
+	n := s.net
+	if kept := n.lazy.plans.Load(); kept != nil {
+		return *kept
+	}
+	plans := make([]editedPlan, len(n.patches))
+	for i, p := range n.patches {
+		plans[i] = s.newEditedPlan(p.Change, p.labels)
+	}
+	if count := &n.origin.lazy.keptPlans; count.Load() < maxKeptPlans {
+		count.Add(1)
+		n.lazy.plans.Store(new(plans))
+	}
+	return plans
+}
+
 func (s *Semantics) newEditedPlan(c Change, labels []*Label) editedPlan {
 	var like []*edgePlan
 	if s.net.original(c.Place) != nil {
@@ -58,12 +78,7 @@ func (s *Semantics) Of(n *Network) *Semantics {
 		other.prioritised = !s.reading.Open && n.origin.hasPriorities()
 	}
 	other.net = n
-	n.lazy.plansOnce.Do(func() {
-		for _, p := range n.patches {
-			n.lazy.plans = append(n.lazy.plans, other.newEditedPlan(p.Change, p.labels))
-		}
-	})
-	other.edited = n.lazy.plans
+	other.edited = other.editedPlans()
 	for _, p := range n.patches {
 		other.prioritised = other.prioritised || !s.reading.Open && p.Location.hasPriorities()
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 
@@ -89,7 +90,7 @@ func (q *inquiry) byGroup(visit func(*group, []*goal)) {
 
 // explore adds a sweep for some goals, with one of so many parts of each turn, and a hunt.
 func (q *inquiry) explore(g *group, goals []*goal, parts int) {
-	q.means = append(q.means, share{q.newSweep(g, goals, nil), parts}, share{&hunt{inquiry: q, group: g, goals: slices.Clone(goals)}, huntParts})
+	q.means = append(q.means, share{q.newSweep(g, goals, nil), parts}, share{&hunt{inquiry: q, group: g, goals: slices.Clone(goals)}, huntParts * parts})
 }
 
 func (q *inquiry) configOf(g *group) explore.Config {
@@ -126,12 +127,16 @@ func (q *inquiry) findNeeds() {
 // advance gives each means a turn, until enough says so, and reports whether any can go on.
 func (q *inquiry) advance(ctx context.Context, t schedule.Turn, enough func() bool) bool {
 	q.findNeeds()
-	alone := !slices.ContainsFunc(q.means, func(m share) bool { return m.parts == 1 && m.serves() })
+	// The means with the largest share gets the whole effort.
+	least := math.MaxInt
+	for _, m := range q.means {
+		if m.serves() {
+			least = min(least, m.parts)
+		}
+	}
 	for i := 0; i < len(q.means) && ctx.Err() == nil && !enough(); i++ {
-		if m := q.means[i]; m.serves() && alone {
-			m.advance(ctx, t)
-		} else if m.serves() {
-			m.advance(ctx, t.Part(m.parts))
+		if m := q.means[i]; m.serves() {
+			m.advance(ctx, t.Part(max(1, m.parts/least)))
 		}
 		q.dropEnded()
 	}

@@ -7,9 +7,8 @@ import (
 	"runtime/metrics"
 )
 
-// headroom is how far the heap may grow past what is live before a collection,
-// at the least. With Go's 4 MB, reading a pool spends a third of its time
-// collecting.
+// headroom is how much further than usual the heap may grow before a collection. Without
+// it, reading a pool spends a third of its time collecting.
 const headroom = 32 << 20
 
 // tuneCollector puts off the first collection, which a short run then never has,
@@ -23,7 +22,7 @@ func tuneCollector() {
 // allowHeadroom sets the collector's percentage for a live heap, and again after the next collection.
 func allowHeadroom(live uint64) {
 	const smallestHeap = 4 << 20 // that Go takes the percentage of
-	debug.SetGCPercent(max(100, 100*headroom/int(min(max(live, smallestHeap), headroom))))
+	debug.SetGCPercent(100 + int(100*headroom/max(live, smallestHeap)))
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
