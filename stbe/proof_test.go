@@ -237,3 +237,23 @@ func TestACanonicalEditIsBisimilar(t *testing.T) {
 	}
 	tally.Require(t, 20, "tad", "tmi")
 }
+
+func TestAnInterruptionNeverChangesAVerdict(t *testing.T) {
+	t.Parallel()
+	load := func(guard string) *rig.Subject {
+		const counters = "P\nA -> A; ; ; ; a = (a + 1) % 40\nA -> A; ; x > 1; ; b = (b + 1) % 40\nA -> B; ; "
+		return rig.Load(t, rig.Sketch("int a, b; clock x;", "P", counters+guard), ta.Reading{})
+	}
+	base, tally := load("a + b < 100"), rig.Tally{}
+	for guard, want := range map[string]Verdict{"a + b < 101": Bisimilar, "a + b < 78": Different} {
+		edit := ta.Model{Network: load(guard).Network.Rebase(base.Network), Readings: base.Readings}
+		for after, r := 0, (Result{}); r.Verdict == Undecided; after += 1 + after/8 {
+			r = Check(rig.Ending(after), base.Model, edit, Budget{})
+			tally[r.Verdict.String()]++
+			if r.Verdict != want && r.Verdict != Undecided {
+				t.Errorf("%s, interrupted after %d looks: %s", guard, after, r.Verdict)
+			}
+		}
+	}
+	tally.Require(t, 20, "undecided")
+}

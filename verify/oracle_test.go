@@ -175,3 +175,22 @@ func TestSmallBudgetsNeverChangeAVerdict(t *testing.T) {
 	}
 	tally.Require(t, 30, "holds", "violated", "error", "undecided")
 }
+
+func TestAnInterruptionNeverChangesAVerdict(t *testing.T) {
+	t.Parallel()
+	tally := rig.Tally{}
+	for g := range rig.Generators(t, 60) {
+		q := randomQuestion(t, g)
+		sem, requirements := prepare(t, q.Subject, q.texts...)
+		want := verify.Check(t.Context(), sem, requirements, verify.Options{}).Results
+		for after := range 40 {
+			for i, r := range verify.Check(rig.Ending(after), sem, requirements, verify.Options{}).Results {
+				tally[r.Verdict.String()]++
+				if r.Verdict != want[i].Verdict && r.Verdict != verify.Undecided {
+					t.Fatalf("%s, interrupted after %d looks: %s, want %s\n%s", q.texts[i], after, r.Verdict, want[i].Verdict, q)
+				}
+			}
+		}
+	}
+	tally.Require(t, 100, "holds", "violated", "undecided")
+}

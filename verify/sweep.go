@@ -173,9 +173,10 @@ func (s *sweep) confirmCandidates(ctx context.Context) {
 // links need not be one of any run, since a link may lead to a larger zone.
 const maxStays = 4
 
+// confirmStays looks even if the context has ended, since a goal that it leaves alone counts as not met.
 func (s *sweep) confirmStays(ctx context.Context) {
 	for _, w := range s.watching {
-		if w.goal.kind != staying || w.goal.status != open || ctx.Err() != nil {
+		if w.goal.kind != staying || w.goal.status != open {
 			continue
 		}
 		tried := 0

@@ -7,11 +7,13 @@ package rig
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"iter"
 	"os"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"muppa/dbm"
@@ -208,4 +210,24 @@ func Replay(tb testing.TB, s *oracle.System, steps []ta.Step) map[oracle.State]b
 		states = next
 	}
 	return states
+}
+
+// Ending returns a context that ends once it has been asked some number of times whether
+// it has, so that a test can interrupt a computation at any of its steps.
+func Ending(after int) context.Context {
+	c := &ending{Context: context.Background()}
+	c.left.Store(int64(after))
+	return c
+}
+
+type ending struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (c *ending) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
 }
