@@ -9,17 +9,21 @@ func (s *System) Canonical() *Network {
 	if len(n.patches) == 0 || s.reading.Open || len(s.reading.Events) > 0 || s.sem.prioritised {
 		return n
 	}
+	if loop, isLoop := s.idleLoop(); isLoop {
+		for p, process := range n.processes {
+			if l, rests := process.restingPlace(); rests {
+				location := *process.Locations[l]
+				location.Edges = append(slices.Clip(location.Edges), Edge{l, loop})
+				return n.origin.Edit([]Change{{Place{ProcessID(p), l}, &location}})
+			}
+		}
+	}
 	edited := n.patches[0].Place.Process
 	if slices.ContainsFunc(n.patches, func(p patch) bool { return p.Place.Process != edited }) {
 		return n
 	}
-	loop, isLoop := s.idleLoop()
 	for p := range edited {
-		if l, rests := n.processes[p].restingPlace(); isLoop && rests {
-			location := *n.processes[p].Locations[l]
-			location.Edges = append(slices.Clip(location.Edges), Edge{l, loop})
-			return n.origin.Edit([]Change{{Place{p, l}, &location}})
-		} else if !isLoop && s.twins(p, edited) {
+		if s.twins(p, edited) {
 			changes := make([]Change, len(n.patches))
 			for i, patch := range n.patches {
 				changes[i] = Change{Place{p, patch.Place.Location}, patch.Location}
@@ -38,19 +42,23 @@ func (p *Process) restingPlace() (LocationID, bool) {
 	return LocationID(l), l >= 0 && !slices.ContainsFunc(p.Locations[l+1:], rests)
 }
 
-// idleLoop returns the label of an edit that only adds, at a resting place, a loop that
+// idleLoop returns the label of an edit that only adds, at resting places, a loop that
 // needs nothing and changes nothing.
 func (s *System) idleLoop() (*Label, bool) {
-	p := s.net.patches[0]
-	l, rests := s.net.processes[p.Place.Process].restingPlace()
-	if len(s.net.patches) > 1 || p.node || len(p.labels) != 1 || !rests || l != p.Place.Location {
-		return nil, false
+	var label *Label
+	for _, p := range s.net.patches {
+		l, rests := s.net.processes[p.Place.Process].restingPlace()
+		if p.node || len(p.labels) != 1 || !rests || l != p.Place.Location || label != nil && !label.equal(p.labels[0], nil) {
+			return nil, false
+		}
+		label = p.labels[0]
+		if loop := (Edge{l, label}); !slices.Contains(p.Location.Edges, loop) || slices.Contains(s.net.original(p.Place).Edges, loop) {
+			return nil, false
+		}
 	}
-	label := p.labels[0]
 	unheard := label.Sync == nil || label.Sync.Send && label.Sync.Index == nil && label.Sync.Channels[0].Broadcast &&
 		s.originAccess().offering(half{label.Sync.Channels[0].Name, false}).by == nobody
-	adds := slices.Contains(p.Location.Edges, Edge{l, label}) && !slices.Contains(s.net.original(p.Place).Edges, Edge{l, label})
-	return label, adds && unheard && len(label.Guard) == 0 && len(statementsOf(label.Update)) == 0
+	return label, unheard && len(label.Guard) == 0 && len(statementsOf(label.Update)) == 0
 }
 
 // twins reports whether the edited process can change places with another, unnoticed.

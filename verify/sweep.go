@@ -89,6 +89,9 @@ func (s *sweep) serves() bool {
 // slice is the effort after which a sweep looks whether more workers have become free.
 const slice = 32 << 20
 
+// firstLook is the effort after which a sweep first looks for a cycle, since most lie near the start.
+const firstLook = schedule.First / 32
+
 // advance goes on for one turn.
 func (s *sweep) advance(ctx context.Context, t schedule.Turn) {
 	before, states := 0, 0
@@ -106,16 +109,19 @@ func (s *sweep) advance(ctx context.Context, t schedule.Turn) {
 		if s.deadline > 0 {
 			effort = min(effort, schedule.First)
 		}
+		if s.search.Links {
+			effort = min(effort, max(s.nextLook-s.search.Work(), firstLook))
+		}
 		err = s.search.Run(ctx, effort, t.Crew())
 		s.confirmCandidates(ctx)
+		if work := s.search.Work(); !errors.Is(err, ta.ErrLimit) && (work >= s.nextLook || !errors.Is(err, explore.ErrPaused)) {
+			s.confirmStays(ctx)
+			// A look at the links of a base can cost more than the search has.
+			s.nextLook = 2*work + 4*(s.search.Work()-work)
+		}
 		if s.deadline > 0 && s.search.States() >= s.deadline {
 			s.handOver()
 		}
-	}
-	// A look at the links of a base can cost more than the turn did.
-	if work := s.search.Work(); !errors.Is(err, ta.ErrLimit) && (work >= s.nextLook || !errors.Is(err, explore.ErrPaused)) {
-		s.confirmStays(ctx)
-		s.nextLook = s.search.Work() + 4*(s.search.Work()-work)
 	}
 	s.spent = s.search.Work()
 	s.work, s.states = s.work+s.search.Work()-before, s.states+s.search.States()-states
@@ -169,7 +175,7 @@ func (s *sweep) confirmCandidates(ctx context.Context) {
 	}
 }
 
-// maxStays is how many paths are tried for a staying goal in one turn. A cycle of the
+// maxStays is how many paths are tried for a staying goal at one look. A cycle of the
 // links need not be one of any run, since a link may lead to a larger zone.
 const maxStays = 4
 
