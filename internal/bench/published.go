@@ -128,7 +128,7 @@ func inferringChecks(names []string, class map[string]int) (checks int) {
 // export writes a model for TChecker and returns the file.
 func (b *bench) export(model string, flags ...string) string {
 	path := filepath.Join(b.dir, filepath.Base(model)+".tck")
-	b.once(b.muppa(append([]string{"export", model, "--to", "tchecker", "--actions-only", "-o", path}, flags...)...))
+	b.once(b.muppa(append([]string{"export", model, "--force", "--to", "tchecker", "--actions-only", "-o", path}, flags...)...))
 	return path
 }
 
