@@ -15,6 +15,7 @@
 // A game that does not end soon takes turns with proofs that need no product: the
 // edited processes are compared in isolation, the edits are shown to change nothing in
 // any reachable state, or systems without clock constraints are decided by partition refinement.
+// Random walks take turns too, but they can only find a difference.
 //
 // A difference comes with a [Witness], which has been confirmed on concrete states.
 package stbe

@@ -9,6 +9,7 @@ import (
 
 	"muppa/dbm"
 	"muppa/internal/engine/explore"
+	"muppa/internal/engine/store"
 	"muppa/ta"
 )
 
@@ -151,7 +152,7 @@ func (e *evaluator) all(operands []*Formula, p ta.Point) Answer {
 	result := Answer{Holds: true}
 	for i := 0; i < len(operands) && result.Holds; i++ {
 		a := e.eval(operands[i], p)
-		result = Answer{a.Holds, mix(result.Detail, a.Detail)}
+		result = Answer{a.Holds, store.Mix(result.Detail, a.Detail)}
 	}
 	e.branches--
 	return result
@@ -229,7 +230,7 @@ func (e *evaluator) probe(p ta.Point) uint64 {
 	}
 	digest := e.popSet(set)
 	for i := range e.system.Reading().Observations {
-		digest = mix(digest, uint64(p.Observe(i).Number))
+		digest = store.Mix(digest, uint64(p.Observe(i).Number))
 	}
 	return digest
 }
@@ -237,7 +238,7 @@ func (e *evaluator) probe(p ta.Point) uint64 {
 var seed = maphash.MakeSeed()
 
 func digestOf(a ta.Action) uint64 {
-	digest := mix(uint64(a.Kind), a.Events)
+	digest := store.Mix(uint64(a.Kind), a.Events)
 	if a.Kind == ta.Tau || a.Kind == ta.Error {
 		return digest
 	}
@@ -250,13 +251,8 @@ func (e *evaluator) popSet(start int) (digest uint64) {
 	set := e.digests[start:]
 	slices.Sort(set)
 	for _, d := range slices.Compact(set) {
-		digest = mix(digest, d)
+		digest = store.Mix(digest, d)
 	}
 	e.digests = e.digests[:start]
 	return digest
-}
-
-func mix(a, b uint64) uint64 {
-	h := (a*0x9e3779b97f4a7c15 + b + 1) * 0xbf58476d1ce4e5b9
-	return h ^ h>>31
 }

@@ -13,9 +13,8 @@ type Transcript struct {
 	footprint ta.Footprint
 	origin    *ta.System
 	looks     []look
-	clocks    []dbm.Time // of the looks, one after another
-	byPlace   map[ta.Place][]int32
-	indexed   bool
+	clocks    []dbm.Time           // of the looks, one after another
+	byPlace   map[ta.Place][]int32 // nil until it is needed
 }
 
 // A look is the step of an evaluation at one concrete state.
@@ -32,7 +31,7 @@ const (
 
 func (t *Transcript) reset(origin *ta.System) {
 	t.footprint.Reset(origin)
-	t.origin, t.looks, t.clocks, t.indexed = origin, t.looks[:0], t.clocks[:0], false
+	t.origin, t.looks, t.clocks, t.byPlace = origin, t.looks[:0], t.clocks[:0], nil
 }
 
 func (t *Transcript) note(f *Formula, p ta.Point) {
@@ -42,7 +41,7 @@ func (t *Transcript) note(f *Formula, p ta.Point) {
 }
 
 func (t *Transcript) index() {
-	t.byPlace, t.indexed = map[ta.Place][]int32{}, true
+	t.byPlace = map[ta.Place][]int32{}
 	for i, l := range t.looks {
 		st := t.origin.State(l.state)
 		for p := range ta.ProcessID(t.origin.Network().Processes()) {
@@ -62,7 +61,7 @@ func (c *Checker) Answers(t *Transcript, w *Witness, m ta.Model) bool {
 	system := c.system(m, w.Reading)
 	if _, legal := system.Initial(); !legal || !system.SharesStates(t.origin) {
 		return false
-	} else if !t.indexed {
+	} else if t.byPlace == nil {
 		t.index()
 	}
 	sites, touched := system.Semantics().Sites(), 0

@@ -105,7 +105,7 @@ func (o *orbits) canonical(cells []int32, z dbm.Zone, dims Dims, resets []ta.Res
 	for cell, set := range o.Holds {
 		if set >= 0 {
 			// The position of the holder counts only if no permutation moves it.
-			o.elements[o.first[set]+cells[cell]].discrete += mix(1, uint64(cell*(1-min(1, len(o.Variables[cell])))))
+			o.elements[o.first[set]+cells[cell]].discrete += store.Mix(1, uint64(cell*(1-min(1, len(o.Variables[cell])))))
 		}
 	}
 	slices.SortFunc(o.order, func(i, j int32) int {
@@ -131,7 +131,7 @@ func (o *orbits) describe(m *element, cells []int32, dims Dims, resets []ta.Rese
 		} else if int(cell) < len(o.Holds) && o.Holds[cell] >= 0 {
 			v = 0
 		}
-		m.discrete = mix(m.discrete, uint64(v))
+		m.discrete = store.Mix(m.discrete, uint64(v))
 	}
 	const weight = 1021 // lets the earlier clocks count more
 	for _, x := range m.clocks {
@@ -140,11 +140,6 @@ func (o *orbits) describe(m *element, cells []int32, dims Dims, resets []ta.Rese
 			m.timed += 1 + o.ages[source.Clock]
 		}
 	}
-}
-
-func mix(a, b uint64) uint64 {
-	h := (a*0x9e3779b97f4a7c15 + b + 1) * 0xbf58476d1ce4e5b9
-	return h ^ h>>31
 }
 
 // packed returns the chosen permutation as a run for a [store.Pool].

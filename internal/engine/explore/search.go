@@ -131,9 +131,6 @@ func (s *Search) Fits(edit *ta.Semantics) bool {
 		(s.Symmetry == nil || s.Symmetry == edit.Network().Symmetry()) && s.codec.Fits(cellRanges(edit, s.workers[0].monitor))
 }
 
-// Legal reports whether the system has an initial state.
-func (s *Search) Legal() bool { return s.root != 0 }
-
 // Complete reports whether nothing is left to explore.
 func (s *Search) Complete() bool { return s.complete }
 

@@ -172,3 +172,9 @@ func (h *Heap) Run(ref Ref) []uint64 {
 	head := h.At(ref, 1+Header)
 	return head[1+Header:][:head[1]]
 }
+
+// Mix folds b into the digest a, in the same way on every run.
+func Mix(a, b uint64) uint64 {
+	h := (a*0x9e3779b97f4a7c15 + b + 1) * 0xbf58476d1ce4e5b9
+	return h ^ h>>31
+}
