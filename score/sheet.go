@@ -69,7 +69,7 @@ func (s *sheet) reportScoring() {
 
 // update changes the record of a kept member, and then gives it the status that follows.
 func (s *sheet) update(member int, change func(r *pool.Record)) {
-	r, doubt := &s.Mutants[member], s.doubts[member]
+	r, doubt := &s.Mutants[member], &s.doubts[member]
 	s.census.add(r, -1)
 	change(r)
 	switch {
